@@ -2,7 +2,6 @@ package graph
 
 import (
 	"encoding/base64"
-	"strconv"
 	"strings"
 
 	"github.com/tiebreak/tiebreak/ranking"
@@ -20,16 +19,9 @@ const (
 
 func opaque(text string) string { return base64.RawURLEncoding.EncodeToString([]byte(text)) }
 
-func idOfTable(table *store.Table) string {
-	var start string
-	if table.Period != nil {
-		start = strconv.FormatInt(table.Period.Start.UnixMicro(), 10)
-	}
-	return opaque(tablePrefix + start + ":" + table.Settings.Name)
-}
-
-func idOfSettings(board string) string  { return opaque(settingsPrefix + board) }
-func idOfPlayer(playerID string) string { return opaque(playerPrefix + playerID) }
+func idOfTable(table *store.Table) string { return opaque(tablePrefix + table.ID()) }
+func idOfSettings(board string) string    { return opaque(settingsPrefix + board) }
+func idOfPlayer(playerID string) string   { return opaque(playerPrefix + playerID) }
 
 func cursorOfBoard(table *store.Table) string { return opaque(cursorPrefix + table.Settings.Name) }
 

@@ -83,6 +83,10 @@ func (s *Server) start(ctx context.Context, c *Command) error {
 		s.Hub.Close()
 		return nil
 	})
+	s.tasks.Go(func() error {
+		s.Store.ResumeJobs(ctx)
+		return nil
+	})
 	if c.Demo {
 		if err := demo.Seed(ctx, s.Store); err != nil {
 			return err

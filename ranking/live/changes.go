@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/panics"
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
 
@@ -32,130 +33,132 @@ func (h *Hub) Changes(ctx context.Context, options ChangesOptions) (*Subscriptio
 		return nil, ranking.Errorf(ranking.InvalidInput, "top: must be at least 1")
 	}
 	out := make(chan *store.Change)
-	subscription := &Subscription[*store.Change]{C: out}
-	f := &follower{hub: h, at: -1, top: options.Top, updates: make(chan update, queuedUpdates), out: out}
+	s := &relay{hub: h, ctx: ctx, at: -1, top: options.Top, updates: make(chan update, queuedUpdates), out: out}
+	s.subscription.C = out
 	if options.After != nil {
-		f.at = *options.After
+		s.at = *options.After
 	}
-	var reason error // set before updates is closed
-	err := h.join(options.Board, &member{
-		ctx: ctx, allow: options.Allow,
-		enter: func(r *room) {
-			f.feed, r.followers[f] = r.feed, struct{}{}
-			f.post(update{from: r.table.Version, table: r.table})
-			h.running.Go(func() {
-				defer close(out)
-				if f.run(ctx) {
-					subscription.err = reason
-				} else if ctx.Err() == nil {
-					subscription.err = errClosed
-				}
-			})
-		},
-		exit: func(r *room, why error) {
-			delete(r.followers, f)
-			reason = why
-			close(f.updates)
-		},
-	})
-	if err != nil {
+	if err := h.join(ctx, options.Board, options.Allow, s); err != nil {
 		return nil, err
 	}
-	return subscription, nil
+	return &s.subscription, nil
 }
 
-// update takes a board from one version to that of table.
+// update takes a board from one version to that of head.
 type update struct {
 	from    int64
 	changes []*store.Change
-	table   *store.Table
+	head    *store.Table
 }
 
-// follower is one subscription to changes. It runs on a goroutine of its own, at its subscriber's pace.
-type follower struct {
-	hub     *Hub
-	feed    *store.Feed
-	top     *int
-	updates chan update
-	out     chan<- *store.Change
+// relay is the subscriber to changes. It runs on a goroutine of its own, at its reader's pace.
+type relay struct {
+	subscription Subscription[*store.Change]
+	hub          *Hub
+	ctx          context.Context
+	feed         *store.Feed
+	top          *int
+	updates      chan update
+	out          chan<- *store.Change
+	// reason is set before updates is closed.
+	reason error
 
 	at     int64 // the last version delivered or left out
 	period *ranking.Period
-	// checkpoint is set while the subscriber has not been told of at.
+	// checkpoint is set while the reader has not been told of at.
 	checkpoint <-chan time.Time
 }
 
+func (s *relay) enter(r *room) {
+	s.feed, r.relays[s] = r.feed, struct{}{}
+	s.post(update{from: r.head.Version, head: r.head})
+	s.hub.running.Go(func() {
+		defer close(s.out)
+		s.subscription.err = panics.Catch(s.run)
+	})
+}
+
+func (s *relay) leave(r *room) { delete(r.relays, s) }
+
+func (s *relay) end(reason error) {
+	s.reason = reason
+	close(s.updates)
+}
+
 // post never blocks the room: it drops the oldest update instead.
-func (f *follower) post(u update) {
-	if len(f.updates) == queuedUpdates {
+func (s *relay) post(u update) {
+	if len(s.updates) == queuedUpdates {
 		select {
-		case <-f.updates:
+		case <-s.updates:
 		default:
 		}
 	}
-	f.updates <- u
+	s.updates <- u
 }
 
-// run reports true if it delivered all that the room posted, and false if it was interrupted.
-func (f *follower) run(ctx context.Context) bool {
+// run delivers what the room posts, and returns why the subscription ended.
+func (s *relay) run() error {
 	for ok := true; ok; {
 		select {
-		case u, open := <-f.updates:
+		case u, open := <-s.updates:
 			if !open {
-				return true
+				return s.reason
 			}
-			ok = f.follow(ctx, u)
-		case <-f.checkpoint:
-			ok = f.send(ctx, &store.Change{Kind: store.Checkpoint, Version: f.at, Period: f.period})
+			ok = s.catchUp(u)
+		case <-s.checkpoint:
+			ok = s.send(&store.Change{Kind: store.Checkpoint, Version: s.at, Period: s.period})
 		}
 	}
-	return false
+	if s.ctx.Err() != nil {
+		return nil
+	}
+	return errClosed
 }
 
-func (f *follower) follow(ctx context.Context, u update) bool {
-	f.period = u.table.Period
-	for f.at != u.from {
+func (s *relay) catchUp(u update) bool {
+	s.period = u.head.Period
+	for s.at != u.from {
 		// A failure to read the history is one more way for changes to be undeliverable.
-		missed, _ := f.feed.History(ctx, f.at, u.from)
+		missed, _ := s.feed.History(s.ctx, s.at, u.from)
 		if len(missed) == 0 {
-			f.at = u.table.Version
-			return f.send(ctx, &store.Change{Kind: store.Sync, Version: f.at, Period: f.period})
+			s.at = u.head.Version
+			return s.send(&store.Change{Kind: store.Sync, Version: s.at, Period: s.period})
 		}
-		if !f.deliver(ctx, missed) {
+		if !s.deliver(missed) {
 			return false
 		}
 	}
-	return f.deliver(ctx, u.changes)
+	return s.deliver(u.changes)
 }
 
-func (f *follower) deliver(ctx context.Context, changes []*store.Change) bool {
+func (s *relay) deliver(changes []*store.Change) bool {
 	for _, c := range changes {
-		f.at = c.Version
-		if f.wants(c) {
-			if !f.send(ctx, c) {
+		s.at = c.Version
+		if s.wants(c) {
+			if !s.send(c) {
 				return false
 			}
-		} else if f.top != nil && f.checkpoint == nil {
-			f.checkpoint = time.After(checkpointInterval)
+		} else if s.top != nil && s.checkpoint == nil {
+			s.checkpoint = time.After(checkpointInterval)
 		}
 	}
 	return true
 }
 
-func (f *follower) wants(c *store.Change) bool {
-	if f.top == nil || c.PlayerID == "" {
+func (s *relay) wants(c *store.Change) bool {
+	if s.top == nil || c.PlayerID == "" {
 		return c.Kind != store.Checkpoint
 	}
-	return c.Entry != nil && c.Entry.Rank <= *f.top || c.PreviousRank != nil && *c.PreviousRank <= *f.top
+	return c.Entry != nil && c.Entry.Rank <= *s.top || c.PreviousRank != nil && *c.PreviousRank <= *s.top
 }
 
-func (f *follower) send(ctx context.Context, c *store.Change) bool {
-	f.checkpoint = nil
+func (s *relay) send(c *store.Change) bool {
+	s.checkpoint = nil
 	select {
-	case f.out <- c:
+	case s.out <- c:
 		return true
-	case <-ctx.Done():
-	case <-f.hub.ctx.Done():
+	case <-s.ctx.Done():
+	case <-s.hub.ctx.Done():
 	}
 	return false
 }

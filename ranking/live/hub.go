@@ -1,6 +1,6 @@
 // Package live turns a store's changes into subscriptions: a board's moves, one player's standing, or a table.
 //
-// A process follows each watched board once, whatever the number of subscribers. A slow subscriber
+// A process reads each watched board's feed once, whatever the number of subscribers. A slow subscriber
 // delays nobody: it skips to the latest state, or for moves catches up from the board's history.
 // Subscribers may be handed the same value, so none may change it.
 package live
@@ -15,11 +15,7 @@ import (
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
 
-const (
-	maxThrottle = time.Minute
-	// maxJoinWait fails a subscription to a silent store in time, though its room is busy with an earlier call.
-	maxJoinWait = 4 * time.Second
-)
+const maxThrottle = time.Minute
 
 var errClosed = ranking.Errorf(ranking.Unavailable, "live updates are shutting down")
 
@@ -71,51 +67,9 @@ type Subscription[T any] struct {
 }
 
 // Err returns why the subscription ended, once C is closed: nil if its context ended,
-// [ranking.NotFound] if the board was deleted, or the error with which its guard refused new settings.
+// [ranking.NotFound] if the board was deleted, or the error with which its guard refused new settings;
+// [ranking.Unavailable] if the board now needs a newer release, and [ranking.Internal] after a panic.
 func (s *Subscription[T]) Err() error { return s.err }
-
-// member is a subscription as its room sees it. Only the room's goroutine calls its functions.
-type member struct {
-	ctx   context.Context
-	allow store.Guard
-	enter func(*room)
-	exit  func(r *room, reason error)
-
-	// claimed is set by whichever comes first: the room, which then answers, or a join that gives up.
-	claimed   atomic.Bool
-	admitted  chan error
-	stopWatch func() bool
-}
-
-// join returns once the board's room has checked the board and the guard, and taken the member in.
-func (h *Hub) join(board string, m *member) error {
-	m.admitted = make(chan error, 1)
-	h.mu.Lock()
-	if h.ctx.Err() != nil {
-		h.mu.Unlock()
-		return errClosed
-	}
-	r := h.rooms[board]
-	if r == nil {
-		r = newRoom(h, board)
-		h.rooms[board] = r
-		h.running.Go(r.run)
-	}
-	r.arrivals = append(r.arrivals, m)
-	r.wake()
-	h.mu.Unlock()
-
-	select {
-	case err := <-m.admitted:
-		return err
-	case <-m.ctx.Done():
-	case <-time.After(maxJoinWait):
-	}
-	if m.claimed.Swap(true) {
-		return <-m.admitted
-	}
-	return &ranking.Error{Code: ranking.Unavailable, Message: "the store is not available", Cause: m.ctx.Err()}
-}
 
 func checkThrottle(throttle time.Duration) error {
 	if throttle < 0 || throttle > maxThrottle {

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/tiebreak/tiebreak/ranking/internal/panics"
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
 
@@ -13,31 +14,31 @@ const readingsAtOnce = 200
 
 // reading is one page that a room needs, and what to do with it.
 type reading struct {
-	read func(context.Context, *store.Table) (*store.Page, error)
+	read func(context.Context) (*store.Page, error)
 	use  func(*store.Page)
 
 	page *store.Page
 }
 
-func (r *room) read(ctx context.Context, readings []reading) ([]reading, error) {
+func readAll(ctx context.Context, readings []reading) error {
 	if len(readings) == 0 {
-		return nil, nil
+		return nil
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(readingsAtOnce)
 	for i := range readings {
-		group.Go(func() (err error) {
-			readings[i].page, err = readings[i].read(ctx, r.table)
+		group.Go(panics.Caught(func() (err error) {
+			readings[i].page, err = readings[i].read(ctx)
 			return err
-		})
+		}))
 	}
-	return readings, group.Wait()
+	return group.Wait()
 }
 
 // settle uses pages that were read ahead of the feed, and brings the feed up to them before anything
 // is sent. That catches settings that changed before the read, and a read that a failover undid.
 func (r *room) settle(ctx context.Context, readings []reading) error {
-	start, isAhead := r.table.Version, false
+	start, isAhead := r.head.Version, false
 	for _, reading := range readings {
 		isAhead = isAhead || reading.page.Version != start
 	}

@@ -2,9 +2,12 @@ package live
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/boards"
+	"github.com/tiebreak/tiebreak/ranking/internal/panics"
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
 
@@ -20,25 +23,26 @@ type room struct {
 	board string
 	woken chan struct{}
 	// Guarded by hub.mu.
-	arrivals, departures []*member
+	arrivals, departures []*ticket
 
-	feed    *store.Feed // nil until the board is found, and once it is deleted
-	table   *store.Table
-	members map[*member]struct{}
+	feed *store.Feed // nil until the board is found, and once it is deleted
+	// head is the board's current period, as of the last change that the feed returned.
+	head    *store.Table
+	tickets map[*ticket]struct{}
+	relays  map[*relay]struct{}
+	// tables are those that someone watches, by id.
+	tables map[string]*liveTable
+
 	// alarm is the earliest time at which something is due.
 	alarm     time.Time
 	expiresAt time.Time // of what was read from a shared key
 	retryAt   time.Time
-
-	followers map[*follower]struct{}
-	watchers  watchers
-	views     map[viewKey]*view
 }
 
 func newRoom(hub *Hub, board string) *room {
 	return &room{
 		hub: hub, board: board, woken: make(chan struct{}, 1),
-		members: make(map[*member]struct{}), followers: make(map[*follower]struct{}), views: make(map[viewKey]*view),
+		tickets: make(map[*ticket]struct{}), relays: make(map[*relay]struct{}), tables: make(map[string]*liveTable),
 	}
 }
 
@@ -88,22 +92,13 @@ func (r *room) step(ctx context.Context) bool {
 	r.arrivals, r.departures = nil, nil
 	r.hub.mu.Unlock()
 
-	for _, m := range departures {
-		r.dismiss(m, nil)
+	if err := panics.Catch(func() error { return r.serve(ctx, arrivals, departures) }); err != nil {
+		for _, t := range arrivals {
+			t.answer(err)
+		}
+		r.empty(err)
 	}
-	if len(arrivals) > 0 {
-		r.admit(ctx, arrivals)
-	}
-	if r.feed != nil {
-		_ = r.apply(r.feed.Read(ctx)) // apply deals with the failure; only admit passes it on.
-	}
-	if ctx.Err() != nil {
-		r.empty(errClosed)
-	}
-	if len(r.members) > 0 {
-		r.refresh(ctx)
-		r.flushViews(time.Now())
-		r.flushWatchers(ctx, time.Now())
+	if len(r.tickets) > 0 {
 		return true
 	}
 
@@ -116,127 +111,82 @@ func (r *room) step(ctx context.Context) bool {
 	return len(r.arrivals) > 0
 }
 
-// admit brings the feed up to date first, so that a subscription sees every write acknowledged before it.
-func (r *room) admit(ctx context.Context, arrivals []*member) {
-	var err error
-	if r.feed != nil {
-		err = r.apply(r.feed.Check(ctx))
+// serve returns an error only if that ends every subscription.
+func (r *room) serve(ctx context.Context, arrivals, departures []*ticket) error {
+	for _, t := range departures {
+		r.dismiss(t, nil)
 	}
-	if r.feed == nil {
-		if r.feed, err = r.hub.store.Follow(ctx, r.board); err == nil {
-			r.table = r.feed.Table()
-		}
-	}
-	for _, m := range arrivals {
-		if m.claimed.Swap(true) {
-			continue
-		}
-		refusal := err
-		if err == nil {
-			refusal = m.allow.Check(r.table.Settings)
-		}
-		if refusal == nil {
-			r.members[m] = struct{}{}
-			r.hub.subscriptions.Add(1)
-			m.enter(r)
-			m.stopWatch = context.AfterFunc(m.ctx, func() { r.depart(m) })
-		}
-		m.admitted <- refusal
-	}
-}
-
-func (r *room) depart(m *member) {
-	r.hub.mu.Lock()
-	defer r.hub.mu.Unlock()
-	r.departures = append(r.departures, m)
-	r.wake()
-}
-
-func (r *room) dismiss(m *member, reason error) {
-	if _, present := r.members[m]; present {
-		delete(r.members, m)
-		r.hub.subscriptions.Add(-1)
-		m.stopWatch()
-		m.exit(r, reason)
-	}
-}
-
-func (r *room) empty(reason error) {
-	for m := range r.members {
-		r.dismiss(m, reason)
+	if len(arrivals) > 0 {
+		r.admit(ctx, arrivals)
 	}
 	if r.feed != nil {
-		r.feed.Close()
-		r.feed = nil
+		_ = r.apply(r.feed.Read(ctx)) // apply deals with the failure; only admit passes it on.
 	}
+	if ctx.Err() != nil {
+		return errClosed
+	}
+	if len(r.tickets) == 0 {
+		return nil
+	}
+	if err := r.refresh(ctx); errors.Is(err, panics.ErrPanic) {
+		return err
+	} else if err != nil {
+		r.retryLater()
+	}
+	for _, t := range r.tables {
+		t.flushViews(time.Now())
+		t.flushStandings(ctx, time.Now())
+	}
+	return nil
 }
 
 // apply hands on what the feed returned, and returns its error.
 func (r *room) apply(changes []*store.Change, err error) error {
-	before := r.table
-	if r.table = r.feed.Table(); r.table.Settings != before.Settings {
-		for m := range r.members {
-			if refusal := m.allow.Check(r.table.Settings); refusal != nil {
-				r.dismiss(m, refusal)
+	before := r.head
+	r.head = r.feed.Table()
+	r.advanceTables()
+	if r.head.Settings != before.Settings {
+		for t := range r.tickets {
+			if refusal := t.allow.Check(r.head.Settings); refusal != nil {
+				r.dismiss(t, refusal)
 			}
 		}
 	}
 	if len(changes) > 0 {
-		for f := range r.followers {
-			f.post(update{from: before.Version, changes: changes, table: r.table})
+		for relay := range r.relays {
+			relay.post(update{from: before.Version, changes: changes, head: r.head})
 		}
-		var moves []*store.Change
-		for _, c := range changes {
-			switch {
-			case c.Kind == store.Sync || c.Kind == store.Reset:
-				r.invalidate()
-			case c.PlayerID != "" && samePeriod(c.Period, r.table.Period):
-				moves = append(moves, c)
-			}
-		}
-		r.watchers.apply(moves)
-		r.markViews(moves)
+		r.applyToTables(changes)
 	}
-	if ranking.CodeOf(err) == ranking.NotFound {
+	if ranking.CodeOf(err) == ranking.NotFound || errors.Is(err, boards.ErrAboveLevel) || errors.Is(err, panics.ErrPanic) {
 		r.empty(err)
 	}
 	return err
 }
 
-// invalidate has every standing and table read again.
-func (r *room) invalidate() {
-	r.watchers.invalidate()
-	for _, v := range r.views {
-		v.invalidate()
-	}
-}
-
-// refresh reads the standings and tables that need it.
-func (r *room) refresh(ctx context.Context) {
+// refresh reads the standings and views that need it.
+func (r *room) refresh(ctx context.Context) error {
 	now := time.Now()
-	if r.table.Settings.RedisKey != nil && r.due(r.expiresAt, now) {
+	if r.head.Settings.RedisKey != nil && r.due(r.expiresAt, now) {
 		r.expiresAt = now.Add(sharedKeyInterval)
 		r.due(r.expiresAt, now)
 		r.invalidate()
 	}
 	if !r.due(r.retryAt, now) {
-		return
+		return nil
 	}
-	readings, err := r.read(ctx, append(r.watcherReadings(), r.viewReadings(now)...))
-	if err == nil {
-		err = r.settle(ctx, readings)
+	var readings []reading
+	for _, t := range r.tables {
+		readings = append(append(readings, t.standingReadings()...), t.viewReadings(now)...)
 	}
-	if err != nil {
-		r.retryLater()
+	if err := readAll(ctx, readings); err != nil {
+		return err
 	}
+	return r.settle(ctx, readings)
 }
 
 func (r *room) retryLater() {
 	now := time.Now()
 	r.retryAt = now.Add(retryInterval)
 	r.due(r.retryAt, now)
-}
-
-func samePeriod(a, b *ranking.Period) bool {
-	return a == b || a != nil && b != nil && a.Start.Equal(b.Start)
 }

@@ -12,7 +12,7 @@ import (
 func TestAReadThatShowsNothingNewDoesNotRestartTheThrottle(t *testing.T) {
 	v, now := &view{viewKey: viewKey{throttle: time.Minute}}, time.Now()
 	for _, want := range []time.Duration{time.Minute, time.Second} {
-		v.use(&store.Page{}, nil, now)
+		v.use("table", &store.Page{}, nil, now)
 		require.Equal(t, want, v.nextReadAt.Sub(now))
 	}
 }

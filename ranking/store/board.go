@@ -2,123 +2,67 @@ package store
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
-	"strings"
-	"sync/atomic"
-	"time"
 
 	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/boards"
+	"github.com/tiebreak/tiebreak/ranking/internal/link"
 )
 
-// maxRounds bounds how often a call starts over because the board changed under it.
-const maxRounds = 50
-
-var errContended = ranking.Errorf(ranking.Unavailable, "the leaderboard keeps changing; try again")
-
-// board is this process's handle on one incarnation of a board. What it caches, Redis checks on every use.
-type board struct {
-	store *Store
-	name  string
-	keys  boardKeys
-	// gone is returned once this incarnation has been deleted.
-	gone error
-
-	rules  atomic.Pointer[rules]
-	reads  queue[*read]
-	scores queue[*score]
-	// writers belong to the lanes of the queue of scores.
-	writers [lanes]writer
-	// swept is the end of the period in which expired ones were last dropped.
-	swept atomic.Int64
-}
-
-// rules is a board's settings and current period as last read. It never changes.
-type rules struct {
-	board            *board
-	settings         *ranking.Settings
-	revision, resets int64
-	calendar         *ranking.Calendar // nil without a schedule
-	codec            codec
-	current          *span
-
-	storeTime int64
-	readAt    time.Time
-}
-
-// onBoard calls do with the board of that name, and again if do finds that it was deleted and made anew.
-func onBoard[T any](ctx context.Context, s *Store, name string, do func(*board) (T, error)) (result T, err error) {
-	for range maxRounds {
-		b, err := s.board(ctx, name)
+// Create makes a board and returns its current period. Creating it again with the
+// same settings returns it; with others, the error is [ranking.AlreadyExists].
+func (s *Store) Create(ctx context.Context, settings ranking.Settings) (*Table, error) {
+	settings, err := settings.Normalized()
+	if err != nil {
+		return nil, err
+	}
+	for range boards.MaxRounds {
+		// Looking first lets a game that creates its boards at each start do so on a full Redis too.
+		table, err := s.Table(ctx, settings.Name)
+		switch {
+		case err == nil && boards.SameSettings(table.Settings, &settings):
+			return table, nil
+		case err == nil:
+			return nil, ranking.Errorf(ranking.AlreadyExists, "name: a leaderboard named %q exists with other settings", settings.Name)
+		case ranking.CodeOf(err) != ranking.NotFound:
+			return nil, err
+		}
+		created, err := s.admin.TryCreate(ctx, &settings)
 		if err != nil {
-			return result, err
+			return nil, err
 		}
-		if result, err = do(b); !errors.Is(err, b.gone) {
-			return result, err
+		if created {
+			table, err := s.Table(ctx, settings.Name)
+			return table, link.Unfinished(err)
 		}
-		s.forget(b)
 	}
-	return result, errContended
+	return nil, boards.ErrContended
 }
 
-func (s *Store) board(ctx context.Context, name string) (*board, error) {
-	if b, ok := s.boards.Get(name); ok {
-		return b, nil
-	}
-	location, err := s.locate(ctx, name)
+// Update changes settings that do not affect order: the title, visibility, who may submit, the bounds,
+// the open window and the metadata. They hold in every process once it returns.
+// It calls edit on a copy of the current settings, and again if those change meanwhile.
+func (s *Store) Update(ctx context.Context, board string, edit func(*ranking.Settings)) (*Table, error) {
+	return boards.On(ctx, s.boards, board, func(b *boards.Board) (*Table, error) {
+		snapshot, settings, err := b.Update(ctx, edit)
+		if err != nil {
+			return nil, err
+		}
+		table := s.tableOf(snapshot)
+		table.Settings = settings
+		return table, nil
+	})
+}
+
+// Reset empties the current period, an attached key too, and forgets idempotency keys. Bans stay.
+func (s *Store) Reset(ctx context.Context, name string) (*Table, error) {
+	snapshot, err := boards.On(ctx, s.boards, name, func(b *boards.Board) (boards.Snapshot, error) { return b.Reset(ctx) })
 	if err != nil {
 		return nil, err
 	}
-	if location == "" {
-		return nil, NoSuchBoard(name)
-	}
-	b := s.boardAt(name, location)
-	if _, err := b.refresh(ctx); err != nil {
-		return nil, err
-	}
-	if first, ok, _ := s.boards.PeekOrAdd(b.name, b); ok {
-		return first, nil
-	}
-	return b, nil
+	return s.tableOf(snapshot), nil
 }
 
-func (s *Store) boardAt(name, location string) *board {
-	// The name may be a slice of a whole request, which the cache must not keep alive.
-	name = strings.Clone(name)
-	b := &board{store: s, name: name, keys: s.keys.board(location), gone: NoSuchBoard(name)}
-	b.reads = queue[*read]{maxItems: s.config.BatchSize, run: b.runReads}
-	b.scores = queue[*score]{maxItems: s.config.BatchSize, run: b.runScores}
-	return b
-}
-
-func (s *Store) forget(b *board) {
-	if cached, _ := s.boards.Peek(b.name); cached == b {
-		s.boards.Remove(b.name)
-	}
-}
-
-// refresh reads the board's settings and the store's clock.
-func (b *board) refresh(ctx context.Context) (*rules, error) {
-	state, err := b.store.link.evalRead(ctx, describeScript, []string{b.keys.state()})
-	if err != nil {
-		return nil, err
-	}
-	if len(state) == 0 {
-		return nil, b.gone
-	}
-	r := &rules{board: b, revision: state.int64(0), storeTime: state.int64(2), resets: state.int64(3), readAt: time.Now()}
-	if err := json.Unmarshal([]byte(state.text(4)), &r.settings); err != nil {
-		return nil, damaged(err)
-	}
-	if r.calendar, err = calendarOf(r.settings); err != nil {
-		return nil, damaged(err)
-	}
-	r.codec = newCodec(r.settings)
-	r.current = r.span(indexAt(r.calendar, time.UnixMicro(max(state.int64(1), r.storeTime))))
-	b.rules.Store(r)
-	return r, nil
-}
-
-func damaged(cause error) error {
-	return &ranking.Error{Code: ranking.Internal, Message: "the store holds a value that this release cannot read", Cause: cause}
+// Delete removes a board with all its periods, and reports whether there was one. An attached key stays.
+func (s *Store) Delete(ctx context.Context, name string) (bool, error) {
+	return s.admin.Delete(ctx, name)
 }

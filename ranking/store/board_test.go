@@ -2,7 +2,6 @@ package store
 
 import (
 	"fmt"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/tiebreak/tiebreak/internal/redistest"
 	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/keys"
 )
 
 func TestCreatingAgain(t *testing.T) {
@@ -45,9 +45,7 @@ func TestDeletingAndRecreating(t *testing.T) {
 
 		require.True(w, must(w.Delete(w.Context(), w.name)))
 		require.False(w, must(w.Delete(w.Context(), w.name)))
-		for key := range w.contents() {
-			require.True(w, strings.HasSuffix(key, ":registry") || w.client.TTL(w.Context(), key).Val() > 0, key)
-		}
+		w.requireTidy()
 
 		must(w.Create(w.Context(), ranking.Settings{Name: w.name, Encoding: ranking.Composite}))
 		result := other.submit("a", 1)
@@ -62,20 +60,18 @@ func TestInterruptedStepsAreCompleted(t *testing.T) {
 	each(t, func(w *world) {
 		w.start(ranking.Settings{})
 		w.submit("a", 1)
-		table := w.table()
-		keys := table.rules.board.keys
-		_, _, err := w.link.evalWrite(w.Context(), buryScript, []string{keys.state(), keys.history(), keys.bans(), keys.bannedIDs()},
-			keys.channel, "token", encodeSettings(table.Settings))
+		b := w.board()
+		_, _, err := b.Bury(w.Context(), must(b.Describe(w.Context())))
 		require.NoError(w, err)
-		_, _, err = w.link.evalWrite(w.Context(), reserveScript, w.keys.listings(ranking.Public), "reserved", "reserved", format)
+		_, _, err = w.boards.Reserve(w.Context(), &ranking.Settings{Name: "reserved", Visibility: ranking.Public}, "reserved")
 		require.NoError(w, err)
 		tables, _, err := w.Tables(w.Context(), "", 10, ranking.Private)
 		require.NoError(w, err)
 		require.Empty(w, tables)
 
 		require.Zero(w, must(w.Create(w.Context(), ranking.Settings{Name: w.name})).Total)
-		require.Zero(w, w.client.Exists(w.Context(), table.span.keys.order).Val())
 		must(w.Create(w.Context(), ranking.Settings{Name: "reserved", Encoding: ranking.Composite, RedisKey: new("elsewhere")}))
+		w.requireTidy()
 	})
 }
 
@@ -130,23 +126,30 @@ func TestListingReadsOnlyBoardsThatWereVisible(t *testing.T) {
 		require.Equal(w, "b00 b34 true", list("", ranking.Public))
 		require.Equal(w, "b68 false", list("b34", ranking.Public))
 		require.Equal(w, "a05 b00 true", list("", ranking.Players))
-		require.False(w, reader.boards.Contains("a00"))
+		require.Nil(w, reader.boards.Cached("a00"))
 		require.Equal(w, "a00 a01 true", list("", ranking.Private))
 
 		must(w.Delete(w.Context(), "b00"))
-		require.EqualValues(w, 69, w.client.ZCard(w.Context(), w.keys.names(ranking.Public)).Val())
+		require.EqualValues(w, 69, w.client.ZCard(w.Context(), string(w.boards.Keys.Names(ranking.Public))).Val())
 		_, _, err := w.Tables(w.Context(), "", 2, "")
 		require.ErrorContains(w, err, "reach: ")
 	})
 }
 
-func TestANewerFormatIsRefused(t *testing.T) {
+func TestOnlyANewerFormatIsRefused(t *testing.T) {
 	each(t, func(w *world) {
-		require.NoError(w, w.Check(w.Context()))
-		w.client.HSet(w.Context(), w.keys.registry(), "#format", "2")
-		require.ErrorContains(w, w.Check(w.Context()), "format 2")
-		_, err := w.Create(w.Context(), ranking.Settings{Name: "b"})
-		require.ErrorContains(w, err, "format 2")
+		for format, isRefused := range map[int]bool{keys.Format - 1: false, keys.Format: false, keys.Format + 1: true, keys.Format * 10: true} {
+			w.client.HSet(w.Context(), string(w.boards.Keys.Registry()), "#format", format)
+			_, createErr := w.Create(w.Context(), ranking.Settings{Name: fmt.Sprint("b", format)})
+			_, _, reserveErr := w.boards.Reserve(w.Context(), &ranking.Settings{Name: "reserved"}, "reserved")
+			for _, err := range []error{w.Check(w.Context()), createErr, reserveErr} {
+				if isRefused {
+					require.ErrorContains(w, err, fmt.Sprint("has format ", format))
+				} else {
+					require.NoError(w, err)
+				}
+			}
+		}
 	})
 }
 
@@ -185,7 +188,7 @@ func TestAttachingRefusesOtherKeys(t *testing.T) {
 		w.client.ZAdd(w.Context(), "latin1", good, redis.Z{Member: "Jos\xe9", Score: good.Score})
 		w.client.Set(w.Context(), "text", "a", 0)
 		for key, hint := range map[string]string{
-			"plain": "tiebreak migrate", "huge": "tiebreak import", "large": "tiebreak import", "text": "holds a string", w.keys.names(ranking.Private): "own keys",
+			"plain": "tiebreak migrate", "huge": "tiebreak import", "large": "tiebreak import", "text": "holds a string", string(w.boards.Keys.Names(ranking.Private)): "own keys",
 			"latin1": `"Jos\xe9" is not a player id`,
 		} {
 			_, err := w.Create(w.Context(), ranking.Settings{Name: "b", Encoding: ranking.Composite, RedisKey: &key})
@@ -199,6 +202,6 @@ func TestAnAttachedBoardSharesItsKeysSlot(t *testing.T) {
 	t.Parallel()
 	cluster := redistest.StartCluster(t, 0)
 	for _, key := range []string{"scores", "a}b", "game:{eu}:scores", "{}x", "{a", "é"} {
-		require.Equal(t, cluster.Slot(key), cluster.Slot("p:{"+tagFor(key)+"}:state"), key)
+		require.Equal(t, cluster.Slot(key), cluster.Slot("p:{"+keys.TagFor(key)+"}:state"), key)
 	}
 }

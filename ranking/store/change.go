@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/boards"
+	"github.com/tiebreak/tiebreak/ranking/internal/records"
 )
 
 // ChangeKind says what a [Change] did. More kinds may come.
@@ -38,11 +40,60 @@ type Change struct {
 	PreviousRank  *int
 	PreviousScore *ranking.Score
 
-	outcome
-	oldColumns []int64
+	move       records.Move
 	previous   int64 // the version before this one
-	rules      *rules
+	oldColumns []int64
+	store      *Store
+	table      *boards.Table
 	roster     *roster
+}
+
+var changeKinds = map[records.Kind]ChangeKind{
+	records.Moved: Moved, records.Removed: Removed, records.Emptied: Reset, records.Forgotten: Sync,
+	records.Updated: Checkpoint, records.Deleted: Checkpoint,
+}
+
+// changesIn returns none for a message that does not parse, which so leaves a gap like one that was lost.
+func (s *Store) changesIn(rules *boards.Rules, message string) []*Change {
+	parsed, _ := records.ParseMessage(rules.Codec, message)
+	changes, table, players := make([]*Change, len(parsed)), rules.Current, &roster{}
+	for i := range parsed {
+		r := &parsed[i]
+		if r.Table != table.ID {
+			table = rules.Table(r.Table)
+		}
+		c := &Change{
+			Kind: changeKinds[r.Kind], Version: r.Version, Period: table.Period,
+			move: r.Move, previous: r.Previous, store: s, table: table, roster: players,
+		}
+		if changes[i] = c; r.PlayerID != "" {
+			c.describeMove(r)
+			players.ids = append(players.ids, r.PlayerID)
+		}
+	}
+	return changes
+}
+
+func (c *Change) describeMove(r *records.Record) {
+	rules := c.table.Rules
+	c.PlayerID, c.Total = r.PlayerID, r.Total
+	if r.Kind == records.Moved {
+		c.Entry = c.store.entryAfter(&r.Move, c.table, r.PlayerID, r.Metadata)
+		c.Entry.roster = c.roster
+	}
+	if r.OldKey != "" {
+		c.oldColumns, _ = rules.Codec.Decode(r.OldKey)
+		c.PreviousRank = &c.move.OldRank
+		c.PreviousScore = new(ranking.ScoreFromUnits(c.oldColumns[0], rules.Settings.Decimals))
+	}
+}
+
+// TableID returns the [Table.ID] of the table in which an entry moved or was removed, or nothing for the other kinds.
+func (c *Change) TableID() string {
+	if c.PlayerID == "" {
+		return ""
+	}
+	return c.table.PublicID
 }
 
 // Player returns the profile of the player who moved or was removed, or nil for the other kinds.
@@ -50,33 +101,33 @@ func (c *Change) Player(ctx context.Context) (*Player, error) {
 	if c.PlayerID == "" {
 		return nil, nil
 	}
-	return c.roster.player(ctx, c.rules.board.store, c.PlayerID)
+	return c.roster.player(ctx, c.store, c.PlayerID)
 }
 
 // Shift moves e, a clone of another player's entry in the same table as it stood just
 // before the change, to where it stands after it. It needs no call to Redis, in any rank style.
 func (c *Change) Shift(e *Entry) {
-	e.total = c.total
-	if c.oldPosition > 0 && c.oldPosition < e.position {
-		e.position--
+	e.place.Total = c.move.Total
+	if c.move.OldPosition > 0 && c.move.OldPosition < e.place.Position {
+		e.place.Position--
 	}
-	if c.position > 0 && c.position <= e.position {
-		e.position++
+	if c.move.Position > 0 && c.move.Position <= e.place.Position {
+		e.place.Position++
 	}
-	style := c.rules.settings.Ranks
+	style := c.table.Rules.Settings.Ranks
 	if style == ranking.Unique {
-		e.Rank, e.shared = e.position, e.position
+		e.Rank, e.place.Shared = e.place.Position, e.place.Position
 		return
 	}
-	if c.oldColumns != nil && c.rules.compare(c.oldColumns, e.columns) < 0 {
-		e.shared--
-		if style == ranking.Shared || c.groups&groupEmptied != 0 {
+	if c.oldColumns != nil && c.table.Rules.Compare(c.oldColumns, e.columns) < 0 {
+		e.place.Shared--
+		if style == ranking.Shared || c.move.Groups&records.GroupEmptied != 0 {
 			e.Rank--
 		}
 	}
-	if c.Entry != nil && c.rules.compare(c.Entry.columns, e.columns) < 0 {
-		e.shared++
-		if style == ranking.Shared || c.groups&groupAppeared != 0 {
+	if c.Entry != nil && c.table.Rules.Compare(c.Entry.columns, e.columns) < 0 {
+		e.place.Shared++
+		if style == ranking.Shared || c.move.Groups&records.GroupAppeared != 0 {
 			e.Rank++
 		}
 	}
@@ -87,7 +138,7 @@ func (c *Change) Shift(e *Entry) {
 func (c *Change) Reaches(page *Page) bool {
 	reach := 1
 	if n := len(page.Entries); n > 0 {
-		reach += page.Entries[n-1].position
+		reach += page.Entries[n-1].place.Position
 	}
-	return c.oldPosition > 0 && c.oldPosition <= reach || c.position > 0 && c.position <= reach
+	return c.move.OldPosition > 0 && c.move.OldPosition <= reach || c.move.Position > 0 && c.move.Position <= reach
 }

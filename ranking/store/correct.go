@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/boards"
 )
 
 // Correction replaces a player's entry, whatever the board's aggregation, bounds and open window.
@@ -28,41 +29,15 @@ func (s *Store) SetScore(ctx context.Context, c Correction) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	done, err := s.writeTo(ctx, c.Board, func(r *rules) (change, error) { return c.plan(r, metadata) })
+	correction := boards.Correction{
+		PlayerID: c.PlayerID, Score: c.Score, Tiebreakers: c.Tiebreakers, Metadata: textIf(c.Metadata != nil, metadata),
+		AchievedAt: c.AchievedAt, PeriodAt: c.PeriodAt,
+	}
+	applied, err := boards.On(ctx, s.boards, c.Board, func(b *boards.Board) (*boards.Applied, error) { return b.Correct(ctx, correction) })
 	if err != nil {
 		return nil, err
 	}
-	reply := scanner{rest: done.text, codec: done.table.rules.codec}
-	kind := reply.letter()
-	if kind == kindRefused {
-		return nil, done.table.rules.refusal(reply.letter())
-	}
-	o := reply.outcome(kind)
-	if c.Metadata == nil && (kind == kindUnchanged || o.oldKey != "") {
-		metadata = []byte(done.metadata.text(0))
-	}
-	return done.table.result(o, c.PlayerID, string(metadata)), nil
-}
-
-func (c Correction) plan(r *rules, metadata []byte) (change, error) {
-	table, err := r.keptSpan("periodAt", c.PeriodAt)
-	if err != nil {
-		return change{}, err
-	}
-	if c.AchievedAt != nil && !table.contains(c.AchievedAt.UnixMicro()) {
-		return change{}, ranking.Errorf(ranking.InvalidInput, "achievedAt: is outside the period being corrected; choose that with periodAt")
-	}
-	keepsTiebreakers := c.Tiebreakers == nil && len(r.settings.Tiebreakers) > 0
-	if keepsTiebreakers {
-		c.Tiebreakers = make([]ranking.Score, len(r.settings.Tiebreakers))
-	}
-	values, err := r.columnValues(c.Score, c.Tiebreakers)
-	if err != nil {
-		return change{}, err
-	}
-	return change{script: correctScript, span: table, args: []any{
-		c.PlayerID, r.codec.columns(values), keepsTiebreakers, optionalMicros(c.AchievedAt, r.codec.micros), c.Metadata == nil, metadata,
-	}}, nil
+	return s.resultOf(applied, c.PlayerID, nil), nil
 }
 
 // Removal names an entry to remove.
@@ -84,19 +59,20 @@ type Moderation struct {
 
 // Remove takes an entry out of its table for good, also one that a ban hides.
 func (s *Store) Remove(ctx context.Context, removal Removal) (*Moderation, error) {
-	if err := ranking.ValidatePlayerID("playerId", removal.PlayerID); err != nil {
+	return s.moderate(removal.PlayerID, func() (boards.Moderated, error) {
+		return boards.On(ctx, s.boards, removal.Board, func(b *boards.Board) (boards.Moderated, error) {
+			return b.Remove(ctx, removal.PlayerID, removal.PeriodAt, removal.IfAchievedAt)
+		})
+	})
+}
+
+func (s *Store) moderate(playerID string, act func() (boards.Moderated, error)) (*Moderation, error) {
+	if err := ranking.ValidatePlayerID("playerId", playerID); err != nil {
 		return nil, err
 	}
-	done, err := s.writeTo(ctx, removal.Board, func(r *rules) (change, error) {
-		table, err := r.keptSpan("periodAt", removal.PeriodAt)
-		return removeFrom(table, removal.PlayerID, removal.IfAchievedAt), err
-	})
+	done, err := act()
 	if err != nil {
 		return nil, err
 	}
-	return &Moderation{Changed: done.text != "", Table: done.table}, nil
-}
-
-func removeFrom(table *span, playerID string, ifAchievedAt *time.Time) change {
-	return change{script: removeScript, span: table, args: []any{playerID, optionalMicros(ifAchievedAt, time.Time.UnixMicro)}}
+	return &Moderation{Changed: done.Changed, Table: s.tableOf(done.Snapshot)}, nil
 }

@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 
 	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/boards"
 )
 
 // A cursor is a checksum, the key's length, the key and the player. It names a place in the order,
@@ -19,12 +20,12 @@ func (e *Entry) Cursor() string {
 	raw := make([]byte, cursorHead, cursorHead+len(e.key)+len(e.PlayerID))
 	raw[crc32.Size] = byte(len(e.key))
 	raw = append(append(raw, e.key...), e.PlayerID...)
-	binary.BigEndian.PutUint32(raw, e.span.checksum(raw))
+	binary.BigEndian.PutUint32(raw, checksum(e.table, raw))
 	return cursorEncoding.EncodeToString(raw)
 }
 
-func (s *span) checksum(cursor []byte) uint32 {
-	return crc32.Update(s.salt, crc32.IEEETable, cursor[crc32.Size:])
+func checksum(t *boards.Table, cursor []byte) uint32 {
+	return crc32.Update(t.Salt, crc32.IEEETable, cursor[crc32.Size:])
 }
 
 // parseCursor returns an empty key for a nil cursor.
@@ -33,9 +34,9 @@ func (t *Table) parseCursor(field string, cursor *string) (key, playerID string,
 		return "", "", nil
 	}
 	raw, err := cursorEncoding.DecodeString(*cursor)
-	if err == nil && len(raw) > cursorHead && binary.BigEndian.Uint32(raw) == t.span.checksum(raw) {
+	if err == nil && len(raw) > cursorHead && binary.BigEndian.Uint32(raw) == checksum(t.table, raw) {
 		rest := string(raw[cursorHead:])
-		if split := int(raw[crc32.Size]); split <= len(rest) && t.rules.codec.isKey(rest[:split]) {
+		if split := int(raw[crc32.Size]); split <= len(rest) && t.table.Rules.Codec.IsKey(rest[:split]) {
 			return rest[:split], rest[split:], nil
 		}
 	}

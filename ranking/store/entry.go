@@ -1,13 +1,14 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"strconv"
 	"time"
 
 	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/boards"
+	"github.com/tiebreak/tiebreak/ranking/internal/records"
 )
 
 // Entry is a player's place in a table. Entries may be shared between callers: clone one before changing it.
@@ -20,25 +21,18 @@ type Entry struct {
 	AchievedAt  time.Time
 	Metadata    json.RawMessage
 
-	place
+	place   records.Place
 	key     string
 	columns []int64
-	rules   *rules
-	span    *span
+	store   *Store
+	table   *boards.Table
 	roster  *roster // nil if the entry stands alone
 }
 
-// place holds the numbers besides Rank that say where an entry stands.
-type place struct {
-	position int // as if ranks were UNIQUE
-	shared   int // the rank that TopPercent uses
-	total    int
-}
-
-func (r *rules) entry(s *span, key, playerID, metadata string) Entry {
-	e := Entry{PlayerID: playerID, key: key, rules: r, span: s}
-	e.columns, e.AchievedAt = r.codec.decode(key)
-	e.Score = ranking.ScoreFromUnits(e.columns[0], r.settings.Decimals)
+func (s *Store) entry(t *boards.Table, key, playerID, metadata string) Entry {
+	e := Entry{PlayerID: playerID, key: key, store: s, table: t}
+	e.columns, e.AchievedAt = t.Rules.Codec.Decode(key)
+	e.Score = ranking.ScoreFromUnits(e.columns[0], t.Rules.Settings.Decimals)
 	for _, value := range e.columns[1:] {
 		e.Tiebreakers = append(e.Tiebreakers, ranking.Whole(value))
 	}
@@ -48,23 +42,31 @@ func (r *rules) entry(s *span, key, playerID, metadata string) Entry {
 	return e
 }
 
+func (s *Store) entryAfter(move *records.Move, t *boards.Table, playerID, metadata string) *Entry {
+	e := s.entry(t, move.NewKey, playerID, metadata)
+	e.Rank, e.place = move.Rank, move.Place
+	return &e
+}
+
 // ScoreText returns the score with exactly the board's decimals.
-func (e *Entry) ScoreText() string { return e.Score.Text(e.rules.settings.Decimals) }
+func (e *Entry) ScoreText() string { return e.Score.Text(e.table.Rules.Settings.Decimals) }
 
 // StoredScore returns the number that a COMPOSITE board's sorted set holds, or nil on an EXACT board.
 func (e *Entry) StoredScore() *string {
-	if e.rules.settings.Encoding != ranking.Composite {
+	if e.table.Rules.Settings.Encoding != ranking.Composite {
 		return nil
 	}
-	return new(strconv.FormatInt(storedScore(e.key), 10))
+	return new(strconv.FormatInt(records.StoredScore(e.key), 10))
 }
 
 // TopPercent returns 100 x rank / total. Under DENSE it uses the SHARED rank.
-func (e *Entry) TopPercent() float64 { return 100 * float64(e.shared) / float64(max(e.total, 1)) }
+func (e *Entry) TopPercent() float64 {
+	return 100 * float64(e.place.Shared) / float64(max(e.place.Total, 1))
+}
 
 // Player returns the entry's profile. The first call on a page reads all of the page's profiles at once.
 func (e *Entry) Player(ctx context.Context) (*Player, error) {
-	return e.roster.player(ctx, e.rules.board.store, e.PlayerID)
+	return e.roster.player(ctx, e.store, e.PlayerID)
 }
 
 // Clone returns a copy to change or keep, which reads its profile afresh. The copy of nil is nil.
@@ -84,21 +86,4 @@ func (e *Entry) Same(other *Entry) bool {
 	}
 	return e.PlayerID == other.PlayerID && e.Rank == other.Rank && e.key == other.key &&
 		string(e.Metadata) == string(other.Metadata)
-}
-
-// compare orders two entries' columns, the better first.
-func (r *rules) compare(a, b []int64) int {
-	for i := range a {
-		order := r.settings.Order
-		if i > 0 {
-			order = r.settings.Tiebreakers[i-1].Order
-		}
-		if c := cmp.Compare(a[i], b[i]); c != 0 {
-			if order == ranking.Desc {
-				return -c
-			}
-			return c
-		}
-	}
-	return 0
 }

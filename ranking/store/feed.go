@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/boards"
+	"github.com/tiebreak/tiebreak/ranking/internal/link"
 )
 
 const (
@@ -20,29 +22,32 @@ const (
 // Feed is every change to one board, in commit order, each once; a [Sync] takes the place of any that
 // are lost. It is for one goroutine. To serve many subscribers from one Feed, use package live.
 type Feed struct {
-	board *board
+	store *Store
+	board *boards.Board
 	table Table
 	// early are changes that arrived but are not yet known to continue the chain.
 	early []*Change
 
-	inbox    chan string
-	ready    chan struct{}
-	timer    *time.Timer
-	checkDue atomic.Bool
+	listening link.Inbox
+	inbox     chan string
+	ready     chan struct{}
+	timer     *time.Timer
+	checkDue  atomic.Bool
 }
 
 // Follow returns a feed that starts at the board's current version. Close it when done.
 func (s *Store) Follow(ctx context.Context, name string) (*Feed, error) {
-	return onBoard(ctx, s, name, func(b *board) (*Feed, error) {
-		f := &Feed{board: b, inbox: make(chan string, inboxMessages), ready: make(chan struct{}, 1)}
-		head, err := f.head(ctx)
+	return boards.On(ctx, s.boards, name, func(b *boards.Board) (*Feed, error) {
+		f := &Feed{store: s, board: b, inbox: make(chan string, inboxMessages), ready: make(chan struct{}, 1)}
+		head, untilCheck, err := f.head(ctx)
 		if err != nil {
 			return nil, err
 		}
 		f.table = *head
-		f.timer = time.AfterFunc(head.untilCheck(), f.requestCheck)
+		f.timer = time.AfterFunc(untilCheck, f.requestCheck)
+		f.listening = link.Inbox{Deliver: f.deliver, Resync: f.requestCheck}
 		// Redis's confirmation asks for a check, which covers what was written until then.
-		s.listener.add(b.keys.channel, f)
+		s.listener.Add(b.Keys.Channel, &f.listening)
 		return f, nil
 	})
 }
@@ -50,7 +55,7 @@ func (s *Store) Follow(ctx context.Context, name string) (*Feed, error) {
 // Close ends the feed.
 func (f *Feed) Close() {
 	f.timer.Stop()
-	f.board.store.listener.remove(f.board.keys.channel, f)
+	f.store.listener.Remove(f.board.Keys.Channel, &f.listening)
 }
 
 // Table returns the board's current period and settings as of the last change returned.
@@ -95,9 +100,7 @@ func (f *Feed) Read(ctx context.Context) ([]*Change, error) {
 
 func (f *Feed) receive() {
 	for range len(f.inbox) {
-		// A message that does not parse leaves a gap, like one that was lost.
-		changes, _ := f.table.rules.parseMessage(<-f.inbox)
-		f.early = append(f.early, changes...)
+		f.early = append(f.early, f.store.changesIn(f.table.table.Rules, <-f.inbox)...)
 	}
 	f.early = slices.DeleteFunc(f.early, func(c *Change) bool { return c.Version <= f.table.Version })
 }
@@ -107,7 +110,7 @@ func (f *Feed) takeMoves() []*Change {
 	n := 0
 	for ; n < len(f.early) && f.early[n].PlayerID != "" && f.early[n].previous == f.table.Version; n++ {
 		c := f.early[n]
-		if f.table.Version = c.Version; c.Period == nil || c.Period.Start.Equal(f.table.Period.Start) {
+		if f.table.Version = c.Version; c.table.ID == f.table.table.ID {
 			f.table.Total = c.Total
 		}
 	}
@@ -121,7 +124,7 @@ func (f *Feed) Check(ctx context.Context) ([]*Change, error) {
 	f.checkDue.Store(false)
 	f.receive()
 	receivedBefore := len(f.early)
-	head, err := f.head(ctx)
+	head, untilCheck, err := f.head(ctx)
 	f.receive()
 	if ranking.CodeOf(err) == ranking.NotFound {
 		return f.takeMoves(), err
@@ -136,7 +139,7 @@ func (f *Feed) Check(ctx context.Context) ([]*Change, error) {
 		return nil, err
 	}
 	f.table = *head
-	f.timer.Reset(head.untilCheck())
+	f.timer.Reset(untilCheck)
 	// What came before the head was read is either part of it, or was lost in a failover.
 	f.early = slices.DeleteFunc(f.early[receivedBefore:], func(c *Change) bool { return c.Version <= head.Version })
 	if len(f.early) > 0 {
@@ -145,23 +148,23 @@ func (f *Feed) Check(ctx context.Context) ([]*Change, error) {
 	return changes, nil
 }
 
-// head reads the board's state, after announcing a new period if no write has.
-func (f *Feed) head(ctx context.Context) (*Table, error) {
+// head reads the board's state, after announcing a new period if no write has. It also returns when to do so again.
+func (f *Feed) head(ctx context.Context) (*Table, time.Duration, error) {
 	for {
-		head, err := f.board.currentTable(ctx)
-		if err != nil || head.header.announced >= head.span.index {
-			return head, err
+		table, head, err := f.board.Current(ctx)
+		if err != nil {
+			return nil, 0, err
 		}
-		if _, err = f.board.administer(ctx, "tick"); ranking.CodeOf(err) == ranking.OutcomeUnknown {
-			return nil, unavailable(err) // the caller asked for no write
+		if head.Announced >= table.ID.Period {
+			untilCheck := min(checkInterval.Microseconds(), max(table.End-head.Now, 1000))
+			return f.store.tableOf(head.Of(table)), time.Duration(untilCheck) * time.Microsecond, nil
+		}
+		if err = f.board.Tick(ctx); ranking.CodeOf(err) == ranking.OutcomeUnknown {
+			return nil, 0, link.Unavailable(err) // the caller asked for no write
 		} else if err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 	}
-}
-
-func (t *Table) untilCheck() time.Duration {
-	return time.Duration(min(checkInterval.Microseconds(), max(t.span.end-t.header.now, 1000))) * time.Microsecond
 }
 
 func (f *Feed) changesUntil(ctx context.Context, head *Table) ([]*Change, error) {
@@ -201,21 +204,10 @@ func (f *Feed) History(ctx context.Context, after, until int64) ([]*Change, erro
 	if after < 0 || after >= until {
 		return nil, nil
 	}
-	messages, _, err := f.board.messages(ctx, after, until)
+	messages, err := f.board.Messages(ctx, after, until)
 	var changes []*Change
 	for _, message := range messages {
-		parsed, _ := f.board.rules.Load().parseMessage(message)
-		changes = append(changes, parsed...)
+		changes = append(changes, f.store.changesIn(f.board.Rules(), message)...)
 	}
 	return chain(changes, after, until), err
-}
-
-// messages returns the first few messages of the history that end after one version and up
-// to another, and the version at which the last of them ends.
-func (b *board) messages(ctx context.Context, after, until int64) (messages []string, last int64, err error) {
-	result, err := b.store.link.evalRead(ctx, recallScript, []string{b.keys.history()}, after, until)
-	for i := range result.list(1) {
-		messages = append(messages, result.list(1).text(i))
-	}
-	return messages, result.int64(0), err
 }

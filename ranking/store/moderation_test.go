@@ -1,17 +1,15 @@
 package store
 
 import (
-	"context"
 	"fmt"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
-	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
 
 	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/boards"
 )
 
 var daily = &ranking.Schedule{Unit: ranking.Day}
@@ -58,7 +56,7 @@ func TestAConditionalRemovalSparesANewerScore(t *testing.T) {
 func TestABanReachesEveryPeriod(t *testing.T) {
 	each(t, func(w *world) {
 		w.start(ranking.Settings{Schedule: daily})
-		const ended = periodsPerStep + 2
+		const ended = boards.TablesPerStep + 2
 		for i := range ended + 1 {
 			w.travel(monday.Add(time.Duration(i) * day))
 			w.fill(2, tied)
@@ -73,36 +71,12 @@ func TestABanReachesEveryPeriod(t *testing.T) {
 		require.Equal(w, "p9", must(w.table().Bans(w.Context(), 1, "p1"))[0].PlayerID)
 
 		// As if an unban had been interrupted after the current period.
-		b := w.table().rules.board
-		must(b.writeOnce(w.Context(), func(r *rules) (change, error) { return b.banChange(r.current, "p1", "unban", nil), nil }))
+		must(w.board().Unban(w.Context(), "p1"))
 		require.True(w, must(w.Unban(w.Context(), w.name, "p1")).Changed)
 		for _, ago := range []int{0, 1, ended} {
 			require.Equal(w, []string{"1 p1 5", "2 p2 5"}, w.rowsAgo(ago))
 		}
 	})
-}
-
-// contents prints every key with all that it holds.
-func (w *world) contents() map[string]string {
-	contents := map[string]string{}
-	var mu sync.Mutex
-	readNode := func(ctx context.Context, node *redis.Client) error {
-		for _, key := range node.Keys(ctx, "*").Val() {
-			command := map[string][]any{
-				"string": {"get", key}, "hash": {"hgetall", key}, "zset": {"zrange", key, 0, -1}, "stream": {"xrange", key, "-", "+"},
-			}[node.Type(ctx, key).Val()]
-			mu.Lock()
-			contents[key] = fmt.Sprint(node.Do(ctx, command...).Val())
-			mu.Unlock()
-		}
-		return nil
-	}
-	if cluster, ok := w.client.(*redis.ClusterClient); ok {
-		require.NoError(w, cluster.ForEachMaster(w.Context(), readNode))
-	} else {
-		require.NoError(w, readNode(w.Context(), w.client.(*redis.Client)))
-	}
-	return contents
 }
 
 func TestErasureLeavesNoTrace(t *testing.T) {
@@ -129,6 +103,7 @@ func TestErasureLeavesNoTrace(t *testing.T) {
 		require.Equal(w, 3, must(w.Erase(w.Context(), player)))
 		require.NotContains(w, fmt.Sprint(w.contents()), "secret")
 		w.requireRows("1 other 1")
+		w.requireTidy()
 		before := w.table().Version
 		require.Zero(w, must(w.Erase(w.Context(), player)))
 		require.Equal(w, before, w.table().Version, "a board that never knew the player is left alone")

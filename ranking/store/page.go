@@ -6,6 +6,9 @@ import (
 	"slices"
 
 	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/boards"
+	"github.com/tiebreak/tiebreak/ranking/internal/records"
+	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
 )
 
 const defaultPageSize = 10
@@ -45,7 +48,7 @@ type Range struct {
 
 // Entries returns a page of the table.
 func (t *Table) Entries(ctx context.Context, r Range) (*Page, error) {
-	field, size, from, offset := "first", defaultPageSize, "start", 0
+	field, q := "first", scripts.Page{Size: defaultPageSize}
 	switch {
 	case r.First != nil && r.Last != nil:
 		return nil, ranking.Errorf(ranking.InvalidInput, "last: cannot be given with first")
@@ -54,21 +57,22 @@ func (t *Table) Entries(ctx context.Context, r Range) (*Page, error) {
 	case r.Offset != nil && *r.Offset < 0:
 		return nil, ranking.Errorf(ranking.InvalidInput, "offset: must not be negative")
 	case r.First != nil:
-		size = *r.First
+		q.Size = *r.First
 	case r.Last != nil:
-		field, size, from = "last", *r.Last, "end"
+		field, q.Size, q.FromEnd = "last", *r.Last, true
 	case r.Before != nil && r.After == nil:
-		from = "end"
+		q.FromEnd = true
 	}
 	if r.Offset != nil {
-		offset = *r.Offset
+		q.Offset = *r.Offset
 	}
-	afterKey, afterPlayer, afterErr := t.parseCursor("after", r.After)
-	beforeKey, beforePlayer, beforeErr := t.parseCursor("before", r.Before)
-	if err := cmp.Or(checkCount(field, size, 0), afterErr, beforeErr); err != nil {
+	var afterErr, beforeErr error
+	q.AfterKey, q.AfterPlayer, afterErr = t.parseCursor("after", r.After)
+	q.BeforeKey, q.BeforePlayer, beforeErr = t.parseCursor("before", r.Before)
+	if err := cmp.Or(checkCount(field, q.Size, 0), afterErr, beforeErr); err != nil {
 		return nil, err
 	}
-	return t.slice(ctx, question{"page", [7]any{afterKey, afterPlayer, beforeKey, beforePlayer, offset, size, from}}, size)
+	return t.slice(ctx, q, q.Size)
 }
 
 // Around returns size consecutive entries with size/2 of them above the player, shifted to stay
@@ -77,37 +81,36 @@ func (t *Table) Around(ctx context.Context, playerID string, size int) (*Page, e
 	if err := cmp.Or(ranking.ValidatePlayerID("playerId", playerID), checkCount("size", size, 1)); err != nil {
 		return nil, err
 	}
-	return t.slice(ctx, question{"around", [7]any{playerID, size}}, size)
+	return t.slice(ctx, scripts.Around{Player: playerID, Size: size}, size)
 }
 
-func (t *Table) slice(ctx context.Context, q question, size int) (*Page, error) {
-	a, err := t.ask(ctx, &read{question: q}, size)
+func (t *Table) slice(ctx context.Context, q scripts.Question, size int) (*Page, error) {
+	a, err := t.ask(ctx, &boards.Read{Question: q}, size)
 	if err != nil {
 		return nil, err
 	}
-	a.decodeOnce.Do(func() { a.page = t.decodeSlice(a) })
-	return a.page, nil
+	return boards.Decoded(a, func() *Page { return t.decodeSlice(a) }), nil
 }
 
 // decodeSlice ranks each row from the one above it, as the script ranks only the first.
-func (t *Table) decodeSlice(a *answer) *Page {
-	first, rank, shared := a.values.int(0), a.values.int(1), a.values.int(2)
-	rows, metadata := a.values.list(3), a.values.list(4)
-	entries := make([]Entry, t.rules.codec.rows(rows))
+func (t *Table) decodeSlice(a *boards.Answer) *Page {
+	first, rank, shared := a.Values.Int(0), a.Values.Int(1), a.Values.Int(2)
+	rows, metadata := a.Values.List(3), a.Values.List(4)
+	entries := make([]Entry, t.table.Rules.Codec.Rows(rows))
 	for i := range entries {
 		e := &entries[i]
-		key, playerID := t.rules.codec.row(rows, i)
-		*e = t.rules.entry(t.span, key, playerID, metadata.text(i))
+		key, playerID := t.table.Rules.Codec.Row(rows, i)
+		*e = t.store.entry(t.table, key, playerID, metadata.Text(i))
 		if style := t.Settings.Ranks; i > 0 && (style == ranking.Unique || !slices.Equal(e.columns, entries[i-1].columns)) {
 			rank, shared = rank+1, first+i
 			if style != ranking.Dense {
 				rank = shared
 			}
 		}
-		e.Rank, e.place = rank, place{position: first + i, shared: shared, total: a.total}
+		e.Rank, e.place = rank, records.Place{Position: first + i, Shared: shared, Total: a.Total}
 	}
 	page := t.page(a, entries)
-	page.HasPrevious, page.HasNext = first > 1, first > 0 && first+len(entries) <= a.total
+	page.HasPrevious, page.HasNext = first > 1, first > 0 && first+len(entries) <= a.Total
 	return page
 }
 
@@ -133,12 +136,12 @@ func (t *Table) Among(ctx context.Context, playerIDs []string) (*Page, error) {
 		return nil, err
 	}
 	page := t.page(a, entries)
-	slices.SortFunc(page.Entries, func(a, b *Entry) int { return a.position - b.position })
+	slices.SortFunc(page.Entries, func(a, b *Entry) int { return a.place.Position - b.place.Position })
 	return page, nil
 }
 
-func (t *Table) among(ctx context.Context, playerIDs []string) (*answer, []Entry, error) {
-	r := &read{players: playerIDs}
+func (t *Table) among(ctx context.Context, playerIDs []string) (*boards.Answer, []Entry, error) {
+	r := &boards.Read{Players: playerIDs}
 	a, err := t.ask(ctx, r, len(playerIDs))
 	if err != nil {
 		return nil, nil, err
@@ -146,17 +149,17 @@ func (t *Table) among(ctx context.Context, playerIDs []string) (*answer, []Entry
 	const stride = 5
 	entries := make([]Entry, 0, len(playerIDs))
 	for i, playerID := range playerIDs {
-		if row := a.values[(r.offset+i)*stride:]; row.text(0) != "" {
-			e := t.rules.entry(t.span, row.text(0), playerID, row.text(4))
-			e.Rank, e.place = row.int(2), place{position: row.int(1), shared: row.int(3), total: a.total}
+		if row := a.Values[(r.Offset+i)*stride:]; row.Text(0) != "" {
+			e := t.store.entry(t.table, row.Text(0), playerID, row.Text(4))
+			e.Rank, e.place = row.Int(2), records.Place{Position: row.Int(1), Shared: row.Int(3), Total: a.Total}
 			entries = append(entries, e)
 		}
 	}
 	return a, entries, nil
 }
 
-func (t *Table) page(a *answer, entries []Entry) *Page {
-	page := &Page{Entries: make([]*Entry, len(entries)), Total: a.total, Period: t.Period, Version: a.version}
+func (t *Table) page(a *boards.Answer, entries []Entry) *Page {
+	page := &Page{Entries: make([]*Entry, len(entries)), Total: a.Total, Period: t.Period, Version: a.Version}
 	players := &roster{ids: make([]string, len(entries))}
 	for i := range entries {
 		page.Entries[i], entries[i].roster, players.ids[i] = &entries[i], players, entries[i].PlayerID

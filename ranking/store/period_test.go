@@ -1,6 +1,7 @@
 package store
 
 import (
+	"encoding/json"
 	"testing"
 	"time"
 
@@ -72,15 +73,14 @@ func TestSundaysScoreOnMonday(t *testing.T) {
 func TestOnlyKeptPeriodsStay(t *testing.T) {
 	each(t, func(w *world) {
 		w.start(ranking.Settings{Schedule: &ranking.Schedule{Unit: ranking.Day, Keep: new(1)}})
-		var keys []string
 		for i := range 3 {
 			w.travel(monday.Add(time.Duration(i) * day))
-			keys = append(keys, w.submit("a", int64(i)).Table.span.keys.order)
+			w.submit("a", int64(i))
 		}
 		require.Equal(w, []string{"1 a 1"}, w.rowsAgo(1))
 		require.Equal(w, ranking.InvalidInput, codeOf(w.table().PeriodsAgo(w.Context(), 2)))
 		require.Equal(w, ranking.InvalidInput, codeOf(w.Remove(w.Context(), Removal{Board: w.name, PlayerID: "a", PeriodAt: &monday})))
-		require.Zero(w, w.client.Exists(w.Context(), keys[0]).Val())
+		w.requireTidy()
 	})
 }
 
@@ -107,7 +107,7 @@ func TestPeriodsOutliveAChangeOfZoneRules(t *testing.T) {
 		moved := *w.table().Settings
 		moved.Schedule = &ranking.Schedule{Unit: ranking.Day, TimeZone: "Etc/GMT-5"}
 		moved = must(moved.Normalized())
-		w.client.HSet(w.Context(), w.table().rules.board.keys.state(), "settings", encodeSettings(&moved))
+		w.client.HSet(w.Context(), w.state(), "settings", must(json.Marshal(moved)))
 
 		updated := w.otherServer()
 		require.NotEqual(w, w.table().Period, updated.table().Period)

@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"slices"
-	"strings"
 	"sync"
 
-	"github.com/redis/go-redis/v9"
-
 	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/profiles"
 )
 
 const maxNameBytes = 128
@@ -49,26 +46,25 @@ func (s *Store) UpdatePlayer(ctx context.Context, playerID string, update Player
 	if err = cmp.Or(ranking.ValidatePlayerID("playerId", playerID), err); err != nil {
 		return nil, err
 	}
-	result, _, err := s.link.evalWrite(ctx, profileScript, []string{s.keys.profile(playerID)},
-		update.SetName, name, update.SetMetadata, []byte(metadata))
-	if err != nil {
-		return nil, err
-	}
-	return parseProfile(playerID, result.text(0))
+	profile, err := s.profiles.Update(ctx, playerID, textIf(update.SetName, name), textIf(update.SetMetadata, metadata))
+	return (*Player)(profile), err
 }
 
-func parseProfile(playerID, stored string) (*Player, error) {
-	player := &Player{PlayerID: playerID}
-	name, metadata, _ := strings.Cut(stored, "\n")
-	if metadata != "" {
-		player.Metadata = json.RawMessage(metadata)
+func textIf(isSet bool, text []byte) *string {
+	if !isSet {
+		return nil
 	}
-	if name != "" {
-		if err := json.Unmarshal([]byte(name), &player.Name); err != nil {
-			return nil, damaged(err)
-		}
+	return new(string(text))
+}
+
+// Erase removes the player's profile, entries, metadata and bans from every board, and any history
+// that names the player. It returns the number of entries that it removed, hidden ones too.
+// Success means finished. An interrupted erasure goes on from where it stopped; see [Store.ResumeJobs].
+func (s *Store) Erase(ctx context.Context, playerID string) (int, error) {
+	if err := ranking.ValidatePlayerID("playerId", playerID); err != nil {
+		return 0, err
 	}
-	return player, nil
+	return s.admin.Erase(ctx, playerID)
 }
 
 // roster is the players of one page or message. Their profiles are read together, when the first is asked for.
@@ -76,7 +72,7 @@ type roster struct {
 	ids []string
 
 	once    sync.Once
-	players map[string]*Player
+	players map[string]*profiles.Profile
 	err     error
 }
 
@@ -87,65 +83,6 @@ func (r *roster) player(ctx context.Context, s *Store, playerID string) (*Player
 	} else {
 		ctx = context.WithoutCancel(ctx) // others wait for the same read
 	}
-	r.once.Do(func() { r.players, r.err = s.players(ctx, r.ids) })
-	return r.players[playerID], r.err
-}
-
-type profileRead struct {
-	ids    []string
-	stored []string
-}
-
-func (s *Store) players(ctx context.Context, ids []string) (map[string]*Player, error) {
-	players := make(map[string]*Player, len(ids))
-	for chunk := range slices.Chunk(ids, maxRows) {
-		read := &profileRead{ids: chunk}
-		batch, err := s.profiles.add(read, len(chunk))
-		if err == nil {
-			err = batch.wait(ctx, unavailable)
-		}
-		for i := 0; i < len(chunk) && err == nil; i++ {
-			players[chunk[i]], err = parseProfile(chunk[i], read.stored[i])
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return players, nil
-}
-
-// readProfiles answers one batch from the store's queue, in one round trip to each node.
-func (s *Store) readProfiles(_ int, reads []*profileRead) error {
-	var keys []string
-	for _, read := range reads {
-		for _, id := range read.ids {
-			keys = append(keys, s.keys.profile(id))
-		}
-	}
-	// In a cluster, one command cannot span slots.
-	perCommand := len(keys)
-	if _, ok := s.link.client.(*redis.ClusterClient); ok {
-		perCommand = 1
-	}
-	var commands []redis.Cmder
-	err := s.link.read(context.Background(), func(ctx context.Context) (err error) {
-		commands, err = s.link.client.Pipelined(ctx, func(pipe redis.Pipeliner) error {
-			for chunk := range slices.Chunk(keys, perCommand) {
-				pipe.MGet(ctx, chunk...)
-			}
-			return nil
-		})
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	stored := make([]string, len(keys))
-	for i := range stored {
-		stored[i] = reply(commands[i/perCommand].(*redis.SliceCmd).Val()).text(i % perCommand)
-	}
-	for _, read := range reads {
-		read.stored, stored = stored[:len(read.ids)], stored[len(read.ids):]
-	}
-	return nil
+	r.once.Do(func() { r.players, r.err = s.profiles.Read(ctx, r.ids) })
+	return (*Player)(r.players[playerID]), r.err
 }

@@ -6,6 +6,8 @@
 //
 // Every error is a [*ranking.Error]. [ranking.Unavailable] guarantees that nothing was written;
 // after [ranking.OutcomeUnknown], send the score again with the same idempotency key.
+//
+// Banning, erasing and deleting are jobs, whose progress is in Redis. See [Store.ResumeJobs].
 package store
 
 import (
@@ -14,18 +16,24 @@ import (
 	"log/slog"
 	"strings"
 
-	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/redis/go-redis/v9"
 
 	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/admin"
+	"github.com/tiebreak/tiebreak/ranking/internal/boards"
+	"github.com/tiebreak/tiebreak/ranking/internal/keys"
+	"github.com/tiebreak/tiebreak/ranking/internal/link"
+	"github.com/tiebreak/tiebreak/ranking/internal/profiles"
 )
 
 const (
 	maxBatchSize = 100
 	// maxRows bounds the entries, players or boards that one call asks for.
-	maxRows      = 1000
-	cachedBoards = 50_000
+	maxRows = 1000
 )
+
+// features is all that this release knows beyond a plain board. CONTRIBUTING.md says how to add one.
+var features boards.Features
 
 // Config adjusts a [Store]. The zero value is ready to use.
 type Config struct {
@@ -43,27 +51,25 @@ type Config struct {
 // It may be called several times, on any goroutine. A nil Guard allows everything.
 type Guard func(*ranking.Settings) error
 
-// Check calls the guard, if there is one.
-func (g Guard) Check(settings *ranking.Settings) error {
-	if g == nil {
-		return nil
-	}
-	return g(settings)
-}
+// Check calls the guard, if there is one. If that panics, the error is [ranking.Internal].
+func (g Guard) Check(settings *ranking.Settings) error { return boards.Allows(g, settings) }
 
 // Store is a set of leaderboards and profiles. It is safe for concurrent use.
 type Store struct {
-	link     *link
-	keys     keyspace
-	config   Config
-	boards   *lru.Cache[string, *board]
-	profiles queue[*profileRead]
-	listener *listener
+	boards   *boards.Registry
+	admin    *admin.Admin
+	profiles *profiles.Profiles
+	listener *link.Listener
+	logger   *slog.Logger
 }
 
 // New returns a store on client, without calling Redis. Set ContextTimeoutEnabled in the
 // client's options, or a silent Redis holds calls for as long as the client's own timeouts.
 func New(client redis.UniversalClient, config Config) (*Store, error) {
+	return newStore(client, config, features)
+}
+
+func newStore(client redis.UniversalClient, config Config, features boards.Features) (*Store, error) {
 	config.Prefix = cmp.Or(config.Prefix, "tiebreak")
 	config.BatchSize = cmp.Or(config.BatchSize, maxBatchSize)
 	config.Logger = cmp.Or(config.Logger, slog.Default())
@@ -75,67 +81,30 @@ func New(client redis.UniversalClient, config Config) (*Store, error) {
 	case config.BatchSize < 1 || config.BatchSize > maxBatchSize:
 		return nil, ranking.Errorf(ranking.InvalidInput, "batch size: must be from 1 to %d", maxBatchSize)
 	}
-	s := &Store{
-		link:     &link{client: client, replicas: config.Replicas, logger: config.Logger},
-		keys:     keyspace{prefix: config.Prefix},
-		config:   config,
-		listener: newListener(client),
-	}
+	space := keys.Space{Prefix: config.Prefix}
 	if single, ok := client.(*redis.Client); ok {
-		s.keys.database = single.Options().DB
+		space.Database = single.Options().DB
 	}
-	s.boards, _ = lru.New[string, *board](cachedBoards) // fails only for a size below 1
-	s.profiles = queue[*profileRead]{maxItems: maxRows, run: s.readProfiles}
-	return s, nil
+	l := link.New(client, config.Replicas, config.Logger)
+	registry := boards.NewRegistry(l, space, features, config.BatchSize)
+	return &Store{
+		boards: registry, admin: admin.New(registry), profiles: profiles.New(l, space), listener: link.NewListener(client), logger: config.Logger,
+	}, nil
 }
 
-// Check reports whether this release can use the store: it must not be of a newer format, and the
-// Redis user must be allowed its keys, channels and scripts. [ranking.Unavailable] means that Redis did not answer.
-func (s *Store) Check(ctx context.Context) error {
-	_, err := s.locate(ctx, "")
-	if err == nil {
-		_, err = s.link.evalRead(ctx, describeScript, []string{s.keys.registry()})
-	}
-	if err == nil {
-		err = s.link.read(ctx, s.checkChannels)
-	}
-	if known, ok := err.(*ranking.Error); ok && isDenied(known.Cause) { //nolint:errorlint // never wrapped
-		return ranking.Errorf(ranking.Forbidden,
-			"Redis refused this user (%v); check the password, and give it the ACL rules ~%s:* &%[2]s:* +@all -@dangerous", known.Cause, s.keys.prefix)
-	}
-	return err
-}
-
-func (s *Store) checkChannels(ctx context.Context) error {
-	channel := s.keys.channel("check")
-	if err := s.link.client.Publish(ctx, channel, "").Err(); err != nil {
-		return err
-	}
-	conn := s.link.client.Subscribe(ctx, channel)
-	defer conn.Close()
-	_, err := conn.Receive(ctx)
-	return err
-}
-
-// Ping reports whether Redis answers.
-func (s *Store) Ping(ctx context.Context) error {
-	if err := s.link.client.Exists(ctx, s.keys.registry()).Err(); err != nil {
-		return unavailable(err)
-	}
-	return nil
-}
+// ResumeJobs finishes the bans, unbans, erasures and deletions that any process left unfinished, until ctx ends.
+// A Tiebreak server calls it. Where nothing does, repeating an interrupted call finishes its job.
+func (s *Store) ResumeJobs(ctx context.Context) { s.admin.ResumeJobs(ctx, s.logger) }
 
 // Close ends the store's pub/sub connection. It leaves the client open.
 func (s *Store) Close() error {
-	s.listener.close()
+	s.listener.Close()
 	return nil
 }
 
 // NoSuchBoard returns the error for a board that does not exist.
 // A [Guard] can return it to make a board look absent.
-func NoSuchBoard(name string) error {
-	return ranking.Errorf(ranking.NotFound, "leaderboard: there is none named %.128q", name)
-}
+func NoSuchBoard(name string) error { return boards.NoSuchBoard(name) }
 
 // checkCount refuses a count outside least to maxRows.
 func checkCount(field string, n, least int) error {

@@ -1,14 +1,18 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"sync"
 	"time"
 
 	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/boards"
+	"github.com/tiebreak/tiebreak/ranking/internal/records"
 )
+
+const maxIdempotencyKeyBytes = 128
 
 // Submission is one score for the current period of a board.
 type Submission struct {
@@ -49,68 +53,76 @@ type Outcome struct {
 }
 
 // Submit applies one score atomically.
-func (s *Store) Submit(ctx context.Context, submission Submission) (*Result, error) {
-	sc := &score{Submission: submission}
-	if err := sc.validate(); err != nil {
+func (s *Store) Submit(ctx context.Context, submission Submission) (result *Result, err error) {
+	score := new(boards.Score)
+	if score.Submission, err = submission.validated(0); err != nil {
 		return nil, err
 	}
-	var outcome [1]Outcome
-	s.submitTo(ctx, sc.Board, []*score{sc}, outcome[:], nil)
-	return outcome[0].Result, outcome[0].Err
+	s.boards.Submit(ctx, submission.Board, []*boards.Score{score}, func(_ int, applied *boards.Applied, failure error) {
+		if err = failure; err == nil {
+			result = s.resultOf(applied, submission.PlayerID, nil)
+		}
+	})
+	return result, err
 }
 
 // SubmitAll applies scores in list order on each board. Each succeeds or fails by itself.
 func (s *Store) SubmitAll(ctx context.Context, submissions []Submission) []Outcome {
-	outcomes, scores := make([]Outcome, len(submissions)), make([]score, len(submissions))
-	byBoard := make(map[string][]*score)
+	outcomes, scores := make([]Outcome, len(submissions)), make([]boards.Score, len(submissions))
+	byBoard := make(map[string][]*boards.Score)
 	players := &roster{ids: make([]string, 0, len(submissions))}
-	for i := range scores {
-		sc := &scores[i]
-		sc.Submission, sc.index = submissions[i], i
-		if outcomes[i].Err = sc.validate(); outcomes[i].Err == nil {
-			byBoard[sc.Board], players.ids = append(byBoard[sc.Board], sc), append(players.ids, sc.PlayerID)
+	for i := range submissions {
+		sub := &submissions[i]
+		if scores[i].Submission, outcomes[i].Err = sub.validated(i); outcomes[i].Err == nil {
+			byBoard[sub.Board], players.ids = append(byBoard[sub.Board], &scores[i]), append(players.ids, sub.PlayerID)
 		}
 	}
-	var boards sync.WaitGroup
+	report := func(i int, applied *boards.Applied, err error) {
+		if outcomes[i].Err = err; err == nil {
+			outcomes[i].Result = s.resultOf(applied, submissions[i].PlayerID, players)
+		}
+	}
+	var others sync.WaitGroup
 	for name, scores := range byBoard {
 		if len(byBoard) == 1 {
-			s.submitTo(ctx, name, scores, outcomes, players)
+			s.boards.Submit(ctx, name, scores, report)
 		} else {
-			boards.Go(func() { s.submitTo(ctx, name, scores, outcomes, players) })
+			others.Go(func() { s.boards.Submit(ctx, name, scores, report) })
 		}
 	}
-	boards.Wait()
+	others.Wait()
 	return outcomes
 }
 
-// submitTo fills in the outcomes of scores, which are all for one board.
-func (s *Store) submitTo(ctx context.Context, name string, scores []*score, outcomes []Outcome, players *roster) {
-	_, err := onBoard(ctx, s, name, func(b *board) (_ struct{}, err error) {
-		if ctx.Err() != nil {
-			return struct{}{}, unavailable(ctx.Err())
-		}
-		// Checking and decoding here leaves the queue's goroutine free to keep Redis busy.
-		r := b.rules.Load()
-		for _, sc := range scores {
-			sc.prepare(r)
-		}
-		for _, batch := range b.scores.addAll(scores) {
-			sc, err := scores[0], batch.wait(ctx, outcomeUnknown)
-			if errors.Is(err, b.gone) {
-				// Later batches still hold the rest, and can only find the board gone too.
-				for i, queued := range scores {
-					scores[i] = &score{Submission: queued.Submission, index: queued.index}
-				}
-				return struct{}{}, err
-			}
-			if outcomes[sc.index].Err = err; err == nil {
-				outcomes[sc.index] = sc.result(players)
-			}
-			scores = scores[1:]
-		}
-		return struct{}{}, errOverloaded // for any that found no room
-	})
-	for _, sc := range scores {
-		outcomes[sc.index].Err = err
+func (s *Submission) validated(index int) (boards.Submission, error) {
+	metadata, err := validateEntry(s.PlayerID, s.AchievedAt, s.Metadata)
+	return boards.Submission{
+		PlayerID: s.PlayerID, Score: s.Score, Tiebreakers: s.Tiebreakers, Metadata: string(metadata),
+		AchievedAt: s.AchievedAt, PeriodAt: s.PeriodAt, IdempotencyKey: s.IdempotencyKey, Allow: s.Allow, Index: index,
+	}, cmp.Or(err, ranking.ValidateText("idempotencyKey", s.IdempotencyKey, maxIdempotencyKeyBytes))
+}
+
+// validateEntry checks what does not depend on the board, and returns the metadata compacted.
+func validateEntry(playerID string, achievedAt *time.Time, metadata []byte) ([]byte, error) {
+	metadata, err := ranking.CompactMetadata(metadata)
+	if err == nil && achievedAt != nil {
+		err = ranking.ValidateAchievedAt(*achievedAt)
 	}
+	return metadata, cmp.Or(ranking.ValidatePlayerID("playerId", playerID), err)
+}
+
+func (s *Store) resultOf(applied *boards.Applied, playerID string, players *roster) *Result {
+	move := &applied.Move
+	result := &Result{
+		Entry: s.entryAfter(move, applied.Snapshot.Table, playerID, applied.Metadata), Table: s.tableOf(applied.Snapshot),
+		Changed: move.Kind == records.Moved, Replayed: applied.Replayed, Version: move.Version,
+	}
+	result.Entry.roster = players
+	switch {
+	case !result.Changed:
+		result.PreviousRank = new(move.Rank)
+	case move.OldRank > 0:
+		result.PreviousRank = new(move.OldRank)
+	}
+	return result
 }

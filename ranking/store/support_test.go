@@ -12,6 +12,7 @@ import (
 
 	"github.com/tiebreak/tiebreak/internal/redistest"
 	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/boards"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -29,16 +30,17 @@ func each(t *testing.T, test func(w *world)) {
 	redistest.Each(t, func(t *testing.T, client redis.UniversalClient) { test(newWorld(t, client)) })
 }
 
-func newWorld(t *testing.T, client redis.UniversalClient) *world {
-	s, err := New(client, Config{Logger: slog.New(slog.DiscardHandler)})
+// newWorld may stand for a later release, which knows those features too.
+func newWorld(t *testing.T, client redis.UniversalClient, later ...boards.Feature) *world {
+	s, err := newStore(client, Config{Logger: slog.New(slog.DiscardHandler)}, append(later, features...))
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, s.Close()) })
 	return &world{T: t, Store: s, client: client}
 }
 
 // otherServer shares nothing with w but Redis.
-func (w *world) otherServer() *world {
-	other := newWorld(w.T, w.client)
+func (w *world) otherServer(later ...boards.Feature) *world {
+	other := newWorld(w.T, w.client, later...)
 	other.name = w.name
 	return other
 }
@@ -58,6 +60,13 @@ func (w *world) start(settings ranking.Settings) {
 	settings.Name = w.name
 	must(w.Create(w.Context(), settings))
 }
+
+func (w *world) board() *boards.Board {
+	return must(boards.On(w.Context(), w.boards, w.name, func(b *boards.Board) (*boards.Board, error) { return b, nil }))
+}
+
+// state is the key of a plain board's state.
+func (w *world) state() string { return string(w.board().Keys.State().Plain) }
 
 func (w *world) table() *Table { return must(w.Table(w.Context(), w.name)) }
 
@@ -103,8 +112,7 @@ func ranks(page *Page) (numbers []int) {
 
 // travel sets the board's clock, which is the later of its version and Redis's time, to a future instant.
 func (w *world) travel(to time.Time) {
-	b := must(w.board(w.Context(), w.name))
-	require.NoError(w, w.client.HSet(w.Context(), b.keys.state(), "version", to.UnixMicro()).Err())
+	require.NoError(w, w.client.HSet(w.Context(), w.state(), "version", to.UnixMicro()).Err())
 }
 
 func instant(text string) time.Time {

@@ -2,12 +2,11 @@ package store
 
 import (
 	"context"
-	"math"
-	"slices"
 	"sync/atomic"
 	"time"
 
 	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/boards"
 )
 
 // Table is one board in one period. Its fields are as of the call that returned it; its methods read afresh.
@@ -20,33 +19,40 @@ type Table struct {
 	Version int64
 	Total   int
 
-	rules *rules
-	span  *span
-	// header is set for a table that was read as the current one.
-	header header
+	store *Store
+	table *boards.Table
 	// confirmed is set for a table that was assumed.
 	confirmed *atomic.Bool
 }
 
-func (r *rules) table(s *span, version int64, total int) *Table {
-	return &Table{Settings: r.settings, Period: s.period, Version: version, Total: total, rules: r, span: s}
+func (s *Store) tableOf(snapshot boards.Snapshot) *Table {
+	t := snapshot.Table
+	return &Table{Settings: t.Rules.Settings, Period: t.Period, Version: snapshot.Version, Total: snapshot.Total, store: s, table: t}
 }
+
+// ID tells the table from every other, of any board or period. It is the same in every process.
+func (t *Table) ID() string { return t.table.PublicID }
 
 // Table returns the current period of a board, with its current settings. A missing board is [ranking.NotFound].
 func (s *Store) Table(ctx context.Context, name string) (*Table, error) {
-	return onBoard(ctx, s, name, func(b *board) (*Table, error) { return b.currentTable(ctx) })
+	return boards.On(ctx, s.boards, name, func(b *boards.Board) (*Table, error) {
+		table, head, err := b.Current(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return s.tableOf(head.Of(table)), nil
+	})
 }
 
 // Assume returns the current period of a board as this process last saw it, or nil if it has not.
 // It saves the round trip of [Store.Table], but leaves Version and Total zero, and may be out of date:
 // use the table, and what was read from it, only if it is then [Table.Confirmed].
 func (s *Store) Assume(name string) *Table {
-	b, known := s.boards.Get(name)
-	if !known {
+	b := s.boards.Cached(name)
+	if b == nil {
 		return nil
 	}
-	r := b.rules.Load()
-	t := r.table(r.current, 0, 0)
+	t := s.tableOf(boards.Snapshot{Table: b.Rules().Current})
 	t.confirmed = new(atomic.Bool)
 	return t
 }
@@ -55,117 +61,47 @@ func (s *Store) Assume(name string) *Table {
 // which for an assumed one it does in any read of its entries.
 func (t *Table) Confirmed() bool { return t.confirmed == nil || t.confirmed.Load() }
 
-func (t *Table) ask(ctx context.Context, r *read, rows int) (*answer, error) {
-	r.span = t.span
-	a, err := t.rules.board.ask(ctx, r, rows)
-	if err == nil && t.confirmed != nil && t.rules.holdAt(a.header) {
+func (t *Table) ask(ctx context.Context, read *boards.Read, rows int) (*boards.Answer, error) {
+	read.Table = t.table
+	a, err := read.Ask(ctx, rows)
+	if err == nil && t.confirmed != nil && t.table.Rules.HoldAt(a.Header) {
 		t.confirmed.Store(true)
 	}
 	return a, err
 }
 
-func (b *board) currentTable(ctx context.Context) (*Table, error) {
-	for range maxRounds {
-		r := b.rules.Load()
-		a, err := b.ask(ctx, &read{span: r.current}, 0)
-		if err != nil {
-			return nil, err
-		}
-		if r.holdAt(a.header) {
-			t := r.table(r.current, a.version, a.total)
-			t.header = a.header
-			return t, nil
-		}
-	}
-	return nil, errContended
-}
-
 // At returns the period that contains at. One in the future, or no longer kept, is [ranking.InvalidInput].
 func (t *Table) At(ctx context.Context, at time.Time) (*Table, error) {
-	return t.period(ctx, "at", indexAt(t.rules.calendar, at))
+	return t.period(ctx, "at", t.table.Rules.PeriodAt(at))
 }
 
 // PeriodsAgo returns the period n periods before the current one.
 func (t *Table) PeriodsAgo(ctx context.Context, n int) (*Table, error) {
-	current := t.rules.current.index
+	current := t.table.Rules.Current.ID.Period
 	switch {
 	case n < 0:
 		return nil, ranking.Errorf(ranking.InvalidInput, "periodsAgo: must not be negative")
 	case t.Period == nil && n > 0:
 		return nil, ranking.Errorf(ranking.InvalidInput, "periodsAgo: the board has no schedule, so only one period")
-	case n > 0 && int64(n) >= current-indexAt(t.rules.calendar, time.Time{}):
+	case n > 0 && int64(n) >= current-t.table.Rules.PeriodAt(time.Time{}):
 		return nil, ranking.Errorf(ranking.InvalidInput, "periodsAgo: that is before the year 1")
 	}
 	return t.period(ctx, "periodsAgo", current-int64(n))
 }
 
-func (t *Table) period(ctx context.Context, field string, index int64) (*Table, error) {
-	s, err := t.rules.keptIndex(field, index)
+func (t *Table) period(ctx context.Context, field string, period int64) (*Table, error) {
+	id := t.table.ID
+	id.Period = period
+	other, err := t.table.Rules.Kept(field, id)
 	if err != nil {
 		return nil, err
 	}
-	if s.index == t.span.index {
+	if id == t.table.ID {
 		return t, nil
 	}
-	a, err := t.rules.board.ask(ctx, &read{span: s}, 0)
+	a, err := (&boards.Read{Table: other}).Ask(ctx, 0)
 	if err != nil {
 		return nil, err
 	}
-	return t.rules.table(s, a.version, a.total), nil
-}
-
-// RankOf returns the rank that a new player would get with this score now.
-// Without tiebreakers, it takes the worst ones possible.
-func (t *Table) RankOf(ctx context.Context, score ranking.Score, tiebreakers []ranking.Score) (int, error) {
-	if tiebreakers == nil {
-		tiebreakers = t.extremeTiebreakers(false)
-	}
-	values, err := t.rules.columnValues(score, tiebreakers)
-	if err != nil {
-		return 0, err
-	}
-	return t.number(ctx, question{"rankOf", [7]any{t.rules.codec.columns(values)}})
-}
-
-// Count returns how many entries have a score from least to most, both included. A nil bound is open.
-func (t *Table) Count(ctx context.Context, least, most *ranking.Score) (int, error) {
-	fields, scores := []string{"max", "min"}, []*ranking.Score{most, least}
-	if t.Settings.Order == ranking.Asc {
-		slices.Reverse(fields)
-		slices.Reverse(scores)
-	}
-	bounds := [7]any{"", ""} // the best, then the worst
-	for i, score := range scores {
-		if score == nil {
-			continue
-		}
-		// A bound may lie past what the encoding holds.
-		units, err := score.Units(t.Settings.Decimals)
-		if err != nil {
-			return 0, ranking.InField(fields[i], err)
-		}
-		values, _ := t.rules.columnValues(ranking.Score{}, t.extremeTiebreakers(i == 0))
-		values[0] = units
-		bounds[i] = t.rules.codec.columns(values)
-	}
-	return t.number(ctx, question{"count", bounds})
-}
-
-func (t *Table) extremeTiebreakers(best bool) []ranking.Score {
-	extremes := make([]ranking.Score, len(t.Settings.Tiebreakers))
-	for i, tiebreaker := range t.Settings.Tiebreakers {
-		extremes[i] = ranking.Whole(math.MinInt64)
-		if best == (tiebreaker.Order == ranking.Desc) {
-			extremes[i] = ranking.Whole(math.MaxInt64)
-		}
-	}
-	return extremes
-}
-
-func (t *Table) number(ctx context.Context, q question) (int, error) {
-	a, err := t.ask(ctx, &read{question: q}, 1)
-	if err != nil {
-		return 0, err
-	}
-	return a.values.int(0), nil
+	return t.store.tableOf(a.Of(other)), nil
 }

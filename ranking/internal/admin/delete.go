@@ -1,0 +1,73 @@
+package admin
+
+import (
+	"context"
+	"strings"
+
+	"github.com/tiebreak/tiebreak/ranking/internal/boards"
+	"github.com/tiebreak/tiebreak/ranking/internal/jobs"
+	"github.com/tiebreak/tiebreak/ranking/internal/keys"
+)
+
+// Delete removes a board with all its tables, and reports whether there was one.
+func (a *Admin) Delete(ctx context.Context, name string) (bool, error) {
+	return a.delete(ctx, name, true)
+}
+
+// finishDeleting clears a name whose deletion or creation was interrupted. It leaves a live board alone.
+func (a *Admin) finishDeleting(ctx context.Context, name string) error {
+	_, err := a.delete(ctx, name, false)
+	return err
+}
+
+func (a *Admin) delete(ctx context.Context, name string, evenIfLive bool) (bool, error) {
+	for range boards.MaxRounds {
+		location, err := a.boards.Locate(ctx, name)
+		if err != nil || location == "" {
+			return false, err
+		}
+		b := a.boards.At(name, location)
+		state, err := b.Describe(ctx)
+		if err != nil || state.Revision != 0 && !evenIfLive {
+			return false, err
+		}
+		var buried, wasLive bool
+		subject := name + " " + string(location)
+		// Once the board is gone for everyone, a caller who leaves should not leave its keys behind.
+		err = a.jobs.Run(context.WithoutCancel(ctx), jobs.Job{
+			Kind: deleteKind, Subject: subject, Step: a.clearing(subject),
+			Start: func() (err error) {
+				buried, wasLive, err = b.Bury(ctx, state)
+				return err
+			},
+		})
+		if buried || err != nil {
+			return wasLive, err
+		}
+	}
+	return false, boards.ErrContended
+}
+
+// clearing drops a buried board's tables, and then frees its name. The subject is "name location".
+func (a *Admin) clearing(subject string) jobs.Step {
+	name, location, _ := strings.Cut(subject, " ")
+	b := a.boards.At(name, keys.Location(location))
+	return func(ctx context.Context, _ string) (string, error) {
+		state, err := b.Describe(ctx)
+		if err != nil || !state.IsBuried {
+			return "", err
+		}
+		tables, err := b.StoredTables(ctx, boards.Endless)
+		if err != nil {
+			return "", err
+		}
+		// An attached board's one table may not be in the index.
+		if err := b.Drop(ctx, append(tables, keys.TableID{})); err != nil {
+			return "", err
+		}
+		if len(tables) == boards.TablesPerStep {
+			return "more", nil // the index itself says which
+		}
+		return "", b.Release(ctx, state.Version)
+	}
+}

@@ -1,0 +1,68 @@
+package admin
+
+import (
+	"context"
+
+	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/boards"
+)
+
+// visit is how far an erasure has come on one board: first the entries, then the ban, then the history.
+type visit struct {
+	Board string `json:"board"`
+	// Before is set while older periods remain.
+	Before *int64 `json:"before,omitempty"`
+	// UpTo is set once the entries and the ban are gone. The history until then remains, after After.
+	After int64 `json:"after,omitempty"`
+	UpTo  int64 `json:"upTo,omitempty"`
+
+	done bool
+}
+
+// advance does a bounded part of a visit, which on most boards is all of it.
+func (e *erasure) advance(ctx context.Context, v *visit) error {
+	next, err := boards.On(ctx, e.boards, v.Board, func(b *boards.Board) (next visit, err error) {
+		if next = *v; next.UpTo == 0 {
+			if err := e.removeEntries(ctx, b, &next); err != nil || next.Before != nil {
+				return next, err
+			}
+			// The ban goes after the entries, which lifting it would put back.
+			lifted, err := b.Unban(ctx, e.playerID)
+			if err != nil {
+				return next, err
+			}
+			next.UpTo = lifted.Snapshot.Version
+		}
+		next.After, err = b.ForgetIfNamed(ctx, e.playerID, next.After, next.UpTo)
+		next.done = next.After == 0
+		return next, err
+	})
+	if ranking.CodeOf(err) == ranking.NotFound {
+		// A deletion that was interrupted may have left entries behind.
+		next.done, err = true, e.finishDeleting(ctx, v.Board)
+	}
+	*v = next
+	return err
+}
+
+func (e *erasure) removeEntries(ctx context.Context, b *boards.Board, v *visit) error {
+	if v.Before == nil {
+		// Unprobed, as a COMPOSITE table has no hash of its players.
+		current, err := b.Remove(ctx, e.playerID, nil, nil)
+		if current.Changed {
+			e.removed.Add(1)
+		}
+		if err != nil || current.Snapshot.Period == nil {
+			return err
+		}
+		v.Before = new(int64(boards.Endless))
+	}
+	tables, before, err := b.PeriodsWith(ctx, e.playerID, *v.Before, b.Keys.ByPlayerOfTable)
+	if err != nil {
+		return err
+	}
+	removed, err := b.RemoveFrom(ctx, tables, e.playerID)
+	e.removed.Add(int64(removed))
+	v.Before = before
+	return err
+}

@@ -1,0 +1,90 @@
+package boards
+
+import (
+	"context"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/tiebreak/tiebreak/ranking/internal/batch"
+	"github.com/tiebreak/tiebreak/ranking/internal/keys"
+	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
+)
+
+// Board is this process's handle on one incarnation of a board. What it caches, Redis checks on every use.
+type Board struct {
+	Name string
+	Keys keys.Board
+
+	registry *Registry
+	// opened is the board as scripts take it.
+	opened scripts.Board
+	// gone is returned once this incarnation has been deleted.
+	gone error
+
+	rules  atomic.Pointer[Rules]
+	reads  batch.Queue[*Read]
+	scores batch.Queue[*Score]
+	// writers belong to the lanes of the queue of scores.
+	writers [batch.Lanes]writer
+	// swept is the end of the period in which expired ones were last dropped.
+	swept atomic.Int64
+}
+
+// At returns a handle on a location, whether or not a live board is there. It has no rules.
+func (r *Registry) At(name string, location keys.Location) *Board {
+	// The name may be a slice of a whole request, which the cache must not keep alive.
+	name = strings.Clone(name)
+	k := r.Keys.Board(location)
+	b := &Board{Name: name, Keys: k, registry: r, gone: NoSuchBoard(name), opened: scripts.Board{
+		State: k.State(), History: k.History(), Index: k.Index(), Bans: k.Bans(), Channel: k.Channel, Base: k.Base,
+	}}
+	b.reads = batch.Queue[*Read]{MaxItems: r.batchSize, Run: b.runReads}
+	b.scores = batch.Queue[*Score]{MaxItems: r.batchSize, Run: b.runScores}
+	return b
+}
+
+// Rules returns the board's settings and current period as last read.
+func (b *Board) Rules() *Rules { return b.rules.Load() }
+
+// State is what a location holds.
+type State struct {
+	// Revision is 0 unless a live board is there.
+	Revision, Version int64
+	// Settings is the stored form.
+	Settings string
+	// IsBuried is set from the first step of deletion on.
+	IsBuried bool
+
+	storeTime, resets int64
+	level             int
+}
+
+// Describe reads the board's state. It refuses a board above this release's level, live or not.
+func (b *Board) Describe(ctx context.Context) (State, error) {
+	reply, err := b.registry.Link.Read(ctx, scripts.For(&scripts.Describe{State: b.opened.State}))
+	if err != nil {
+		return State{}, err
+	}
+	state := State{
+		Revision: reply.Int64(0), Version: reply.Int64(1), storeTime: reply.Int64(2), resets: reply.Int64(3),
+		Settings: reply.Text(4), level: reply.Int(5), IsBuried: reply.Bool(6),
+	}
+	return state, b.registry.Features.check(b.Name, state.level)
+}
+
+// refresh reads the board's settings and the store's clock.
+func (b *Board) refresh(ctx context.Context) (*Rules, error) {
+	state, err := b.Describe(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if state.Revision == 0 {
+		return nil, b.gone
+	}
+	r, err := newRules(b, state, time.Now())
+	if err == nil {
+		b.rules.Store(r)
+	}
+	return r, err
+}

@@ -1,0 +1,89 @@
+package boards
+
+import (
+	"context"
+	"time"
+
+	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/keys"
+	"github.com/tiebreak/tiebreak/ranking/internal/records"
+	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
+)
+
+// Correction replaces a player's entry. What is nil keeps the entry's own, and a nil PeriodAt means the current period.
+type Correction struct {
+	PlayerID             string
+	Score                ranking.Score
+	Tiebreakers          []ranking.Score
+	Metadata             *string
+	AchievedAt, PeriodAt *time.Time
+}
+
+// Correct applies a correction, whatever the board's aggregation, bounds and open window.
+func (b *Board) Correct(ctx context.Context, c Correction) (*Applied, error) {
+	done, err := b.writeOnce(ctx, c.plan)
+	if err != nil {
+		return nil, err
+	}
+	verdicts := records.Scan(done.Rules.Codec, done.text)
+	v, err := verdicts.Verdict()
+	if err != nil {
+		return nil, err
+	}
+	if v.Refusal != 0 {
+		return nil, done.Rules.explain(v.Refusal)
+	}
+	applied := &Applied{Snapshot: done.Snapshot, Move: v.Move}
+	if c.Metadata != nil {
+		applied.Metadata = *c.Metadata
+	} else if v.Move.Kind == records.Unchanged || v.Move.OldKey != "" {
+		applied.Metadata = done.metadata.Text(0)
+	}
+	return applied, nil
+}
+
+func (c Correction) plan(r *Rules) (*Table, scripts.Writer, error) {
+	table, err := r.keptAt(c.PeriodAt)
+	if err != nil {
+		return nil, nil, err
+	}
+	if c.AchievedAt != nil && !table.contains(c.AchievedAt.UnixMicro()) {
+		return nil, nil, ranking.Errorf(ranking.InvalidInput, "achievedAt: is outside the period being corrected; choose that with periodAt")
+	}
+	keepsTiebreakers := c.Tiebreakers == nil && len(r.Settings.Tiebreakers) > 0
+	if keepsTiebreakers {
+		c.Tiebreakers = make([]ranking.Score, len(r.Settings.Tiebreakers))
+	}
+	values, err := r.ColumnValues(c.Score, c.Tiebreakers)
+	if err != nil {
+		return nil, nil, err
+	}
+	return table, &scripts.Correct{
+		Player: c.PlayerID, Columns: r.Codec.Columns(values), KeepsTiebreakers: keepsTiebreakers,
+		AchievedAt: optionalMicros(c.AchievedAt, r.Codec.Micros), Metadata: c.Metadata,
+	}, nil
+}
+
+// Moderated is what a removal, a ban or an unban did.
+type Moderated struct {
+	Snapshot Snapshot
+	Changed  bool
+}
+
+func moderated(done written, err error) (Moderated, error) {
+	return Moderated{Snapshot: done.Snapshot, Changed: done.text != ""}, err
+}
+
+// Remove takes the player's entry, shown or hidden, out of a kept period: the current one if periodAt is nil.
+func (b *Board) Remove(ctx context.Context, playerID string, periodAt, ifAchievedAt *time.Time) (Moderated, error) {
+	return moderated(b.writeOnce(ctx, func(r *Rules) (*Table, scripts.Writer, error) {
+		table, err := r.keptAt(periodAt)
+		return table, &scripts.Remove{Player: playerID, IfAchievedAt: optionalMicros(ifAchievedAt, time.Time.UnixMicro)}, err
+	}))
+}
+
+// RemoveFrom takes the player's entries out of those tables, kept or not, and returns how many there were.
+func (b *Board) RemoveFrom(ctx context.Context, tables []keys.TableID, playerID string) (int, error) {
+	removed, _, err := b.writeEach(ctx, tables, &scripts.Remove{Player: playerID})
+	return removed, err
+}

@@ -1,0 +1,68 @@
+package boards
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
+)
+
+// plainLevel is that of a board that uses no [Feature]. Every release serves it.
+const plainLevel = 1
+
+// Feature is something that a board may use, and that a server of a lower level would get wrong.
+type Feature struct {
+	// Level is above that of every feature of an earlier release.
+	Level  int
+	UsedBy func(*ranking.Settings) bool
+	// Projection, if not empty, is a Lua module that commit.lua calls for each edit of a board that uses the feature.
+	Projection string
+}
+
+// Features are all that a release knows. Projections run in this order.
+type Features []Feature
+
+// ErrAboveLevel is the cause when a board is refused for its level. Only another server can help.
+var ErrAboveLevel = errors.New("the leaderboard is above this release's level")
+
+func (fs Features) level() int {
+	level := plainLevel
+	for _, f := range fs {
+		level = max(level, f.Level)
+	}
+	return level
+}
+
+func (fs Features) usedBy(settings *ranking.Settings) (used Features) {
+	for _, f := range fs {
+		if f.UsedBy(settings) {
+			used = append(used, f)
+		}
+	}
+	return used
+}
+
+// LevelOf returns the level that a board with those settings needs.
+func (fs Features) LevelOf(settings *ranking.Settings) int { return fs.usedBy(settings).level() }
+
+func (fs Features) variantOf(settings *ranking.Settings) *scripts.Variant {
+	var projections []string
+	for _, f := range fs.usedBy(settings) {
+		if f.Projection != "" {
+			projections = append(projections, f.Projection)
+		}
+	}
+	return scripts.VariantOf(settings.Encoding, projections...)
+}
+
+func (fs Features) check(board string, level int) error {
+	if level <= fs.level() {
+		return nil
+	}
+	return &ranking.Error{
+		Code:    ranking.Unavailable,
+		Message: fmt.Sprintf("leaderboard: %q needs features of level %d, and this server has level %d; upgrade Tiebreak", board, level, fs.level()),
+		Cause:   ErrAboveLevel,
+	}
+}

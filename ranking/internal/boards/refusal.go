@@ -1,0 +1,41 @@
+package boards
+
+import (
+	"time"
+
+	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/records"
+)
+
+// explain words a script's refusal.
+func (r *Rules) explain(refusal records.Refusal) error {
+	switch refusal {
+	case records.Banned:
+		return ranking.Errorf(ranking.PlayerBanned, "playerId: is banned from this leaderboard")
+	case records.Closed:
+		return ranking.Errorf(ranking.Closed, "leaderboard: takes scores only%s%s",
+			timeAfter(" from ", r.Settings.OpensAt), timeAfter(" until ", r.Settings.ClosesAt))
+	case records.InTheFuture:
+		return ranking.Errorf(ranking.InvalidInput, "achievedAt: is more than a minute ahead of the store's clock")
+	case records.Overflow:
+		if r.Settings.Encoding == ranking.Composite {
+			return ranking.Errorf(ranking.ScoreOutOfRange,
+				"score: the sum would leave the COMPOSITE range of -900719 to 900719; an EXACT board holds all of 64 bits")
+		}
+		return ranking.Errorf(ranking.ScoreOutOfRange, "score: the sum of the score or of a tiebreaker would not fit in 64 bits")
+	case records.OtherScore:
+		return ranking.Errorf(ranking.IdempotencyConflict, "idempotencyKey: was used with another score, tiebreakers or achievedAt")
+	case records.NoTime:
+		return ranking.Errorf(ranking.InvalidInput, "achievedAt: is needed for a new entry in an ended period")
+	case records.NoTiebreakers:
+		return ranking.Errorf(ranking.InvalidInput, "tiebreakers: a new entry needs the board's %d", len(r.Settings.Tiebreakers))
+	}
+	return records.ErrMalformed
+}
+
+func timeAfter(word string, t *time.Time) string {
+	if t == nil {
+		return ""
+	}
+	return word + t.Format(time.RFC3339)
+}

@@ -1,0 +1,133 @@
+// Package boards reads and writes one board at a time: its rules, its tables and its history.
+package boards
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strconv"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/redis/go-redis/v9"
+
+	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/keys"
+	"github.com/tiebreak/tiebreak/ranking/internal/link"
+	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
+)
+
+const (
+	// MaxRounds bounds how often a call starts over because the board changed under it.
+	MaxRounds = 50
+	// AtOnce bounds the boards that one call works on concurrently.
+	AtOnce       = 32
+	cachedBoards = 50_000
+)
+
+// ErrContended is the error after [MaxRounds].
+var ErrContended = ranking.Errorf(ranking.Unavailable, "the leaderboard keeps changing; try again")
+
+// NoSuchBoard returns the error for a board that does not exist.
+func NoSuchBoard(name string) error {
+	return ranking.Errorf(ranking.NotFound, "leaderboard: there is none named %.128q", name)
+}
+
+// Registry finds boards by name, and keeps a handle on those in use.
+type Registry struct {
+	Link     *link.Link
+	Keys     keys.Space
+	Features Features
+
+	batchSize int
+	cache     *lru.Cache[string, *Board]
+}
+
+// NewRegistry does not call Redis.
+func NewRegistry(l *link.Link, space keys.Space, features Features, batchSize int) *Registry {
+	cache, _ := lru.New[string, *Board](cachedBoards) // fails only for a size below 1
+	return &Registry{Link: l, Keys: space, Features: features, batchSize: batchSize, cache: cache}
+}
+
+// On calls do with the board of that name, and again if do finds that it was deleted and made anew.
+func On[T any](ctx context.Context, r *Registry, name string, do func(*Board) (T, error)) (result T, err error) {
+	for range MaxRounds {
+		b, err := r.open(ctx, name)
+		if err != nil {
+			return result, err
+		}
+		if result, err = do(b); !errors.Is(err, b.gone) {
+			return result, err
+		}
+		if cached, _ := r.cache.Peek(name); cached == b {
+			r.cache.Remove(name)
+		}
+	}
+	return result, ErrContended
+}
+
+// Cached returns the board as this process last saw it, or nil.
+func (r *Registry) Cached(name string) *Board {
+	b, _ := r.cache.Get(name)
+	return b
+}
+
+func (r *Registry) open(ctx context.Context, name string) (*Board, error) {
+	if b := r.Cached(name); b != nil {
+		return b, nil
+	}
+	location, err := r.Locate(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	if location == "" {
+		return nil, NoSuchBoard(name)
+	}
+	b := r.At(name, location)
+	if _, err := b.refresh(ctx); err != nil {
+		return nil, err
+	}
+	if first, ok, _ := r.cache.PeekOrAdd(b.Name, b); ok {
+		return first, nil
+	}
+	return b, nil
+}
+
+// Locate returns where the board of that name is stored, or nothing.
+func (r *Registry) Locate(ctx context.Context, name string) (keys.Location, error) {
+	if ranking.ValidateBoardName("name", name) != nil {
+		name = "" // never one of the registry's own fields
+	}
+	locations, err := r.locateAll(ctx, []string{name})
+	return keys.Location(locations.Text(0)), err
+}
+
+func (r *Registry) locateAll(ctx context.Context, names []string) (scripts.Reply, error) {
+	fields, err := link.Ask(ctx, r.Link, func(ctx context.Context, client redis.UniversalClient) (scripts.Reply, error) {
+		return client.HMGet(ctx, string(r.Keys.Registry()), append([]string{"#format"}, names...)...).Result()
+	})
+	if err != nil {
+		return nil, err
+	}
+	return fields[1:], CheckFormat(fields.Text(0))
+}
+
+// CheckFormat refuses a store that a newer release has changed past what this one can read.
+func CheckFormat(stored string) error {
+	if format, err := strconv.Atoi(cmp.Or(stored, "0")); err != nil || format > keys.Format {
+		return ranking.Errorf(ranking.Internal, "the store has format %s, and this release knows only format %d; upgrade Tiebreak", stored, keys.Format)
+	}
+	return nil
+}
+
+// Names returns, in order, up to count names after the given one, of boards that have had that visibility or a wider one.
+func (r *Registry) Names(ctx context.Context, reach ranking.Visibility, after string, count int) ([]string, error) {
+	return r.idsAfter(ctx, r.Keys.Names(reach), after, count)
+}
+
+// idsAfter pages through a sorted set whose scores are all equal.
+func (r *Registry) idsAfter(ctx context.Context, key keys.Key, after string, count int) ([]string, error) {
+	start := "(" + cmp.Or(after, "\x00") // no id is empty, or starts with a control character
+	return link.Ask(ctx, r.Link, func(ctx context.Context, client redis.UniversalClient) ([]string, error) {
+		return client.ZRangeArgs(ctx, redis.ZRangeArgs{Key: string(key), Start: start, Stop: "+", ByLex: true, Count: int64(count)}).Result()
+	})
+}

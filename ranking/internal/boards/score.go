@@ -1,0 +1,78 @@
+package boards
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/base64"
+	"fmt"
+	"time"
+
+	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
+)
+
+// Submission is one score for the current period, valid as far as that does not depend on the board.
+type Submission struct {
+	PlayerID             string
+	Score                ranking.Score
+	Tiebreakers          []ranking.Score
+	Metadata             string
+	AchievedAt, PeriodAt *time.Time
+	IdempotencyKey       string
+	Allow                func(*ranking.Settings) error
+	// Index is the caller's, to tell its submissions apart.
+	Index int
+}
+
+// Score is a submission on its way through submit.lua.
+type Score struct {
+	Submission
+
+	// Set by prepare, and again if the rules turn out to be stale.
+	rules   *Rules
+	refusal error
+	args    scripts.Score
+
+	// Set from the reply.
+	applied Applied
+}
+
+// prepare checks the score against rules. A refusal counts only once Redis has confirmed those.
+func (sc *Score) prepare(r *Rules) {
+	sc.rules = r
+	sc.args = scripts.Score{Player: sc.PlayerID, AchievedAt: optionalMicros(sc.AchievedAt, r.Codec.Micros), Metadata: sc.Metadata}
+	if sc.refusal = Allows(sc.Allow, r.Settings); sc.refusal != nil {
+		return
+	}
+	values, err := r.ColumnValues(sc.Score, sc.Tiebreakers)
+	if sc.refusal = err; err != nil {
+		return
+	}
+	// A known key is answered before the refusals below.
+	if sc.IdempotencyKey != "" {
+		var achievedAt any = ""
+		if sc.AchievedAt != nil {
+			achievedAt = sc.AchievedAt.UnixMicro()
+		}
+		sc.args.Receipt = &scripts.Receipt{
+			Key: r.Board.Keys.Receipt(digest(r.state.resets, sc.PlayerID, sc.IdempotencyKey)), Fingerprint: digest(values, achievedAt),
+		}
+	}
+	sc.refusal = cmp.Or(
+		r.checkCurrent("periodAt", sc.PeriodAt),
+		r.checkCurrent("achievedAt", sc.AchievedAt),
+		ranking.InField("score", r.Settings.CheckBounds(sc.Score)),
+	)
+	if sc.refusal == nil {
+		sc.args.Columns = r.Codec.Columns(values)
+	}
+}
+
+// digest is part of the stored format: 120 bits of the hash of its parts, a line each.
+func digest(parts ...any) string {
+	hash := sha256.New()
+	for _, part := range parts {
+		fmt.Fprintln(hash, part)
+	}
+	return base64.RawURLEncoding.EncodeToString(hash.Sum(nil)[:15])
+}

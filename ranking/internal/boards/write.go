@@ -1,0 +1,106 @@
+package boards
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"time"
+
+	"github.com/tiebreak/tiebreak/ranking/internal/keys"
+	"github.com/tiebreak/tiebreak/ranking/internal/link"
+	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
+)
+
+// deadlineLead is how long a call stays valid in store time. Its reply is remembered for much
+// longer, so a copy that lingered in the network is either recognised or late.
+const deadlineLead = 10 * time.Second
+
+// writer numbers the calls of one goroutine, so that Redis applies each once. The zero value is ready to use.
+type writer struct {
+	lastReply keys.Key
+	sequence  int64
+}
+
+// plan makes a write from the board's rules: the table, and the script with its own arguments.
+type plan func(*Rules) (*Table, scripts.Writer, error)
+
+// written is that script's reply.
+type written struct {
+	Snapshot
+	text     string
+	metadata scripts.Reply
+}
+
+// write runs what plan makes, and plans again if the rules were stale.
+func (b *Board) write(ctx context.Context, w *writer, plan plan) (written, error) {
+	r, fresh := b.Rules(), false
+	for range MaxRounds {
+		table, script, err := plan(r)
+		if err != nil && fresh || link.IsOutage(err) {
+			return written{}, err
+		}
+		if err == nil {
+			script.Set(w.next(table))
+			reply, unsure, err := b.registry.Link.WriteTracked(ctx, r.variant.Call(script))
+			switch status := reply.Text(0); {
+			case err != nil:
+				return written{}, err
+			case status == "ok":
+				return written{Snapshot{table, reply.Int64(1), reply.Int(2)}, reply.Text(3), reply.List(4)}, nil
+			case status == "gone":
+				return written{}, b.gone
+			case status == "late" && unsure:
+				// The store's clock jumped, perhaps past the memory of an earlier attempt.
+				return written{}, link.OutcomeUnknown(nil)
+			}
+		}
+		if r, err = b.refresh(ctx); err != nil {
+			return written{}, err
+		}
+		fresh = true
+	}
+	return written{}, ErrContended
+}
+
+// writeOnce is write for a script that does not go through the queue of scores.
+func (b *Board) writeOnce(ctx context.Context, plan plan) (written, error) {
+	return b.write(ctx, &writer{}, plan)
+}
+
+// inCurrent plans a script for the current period, whichever that turns out to be.
+func inCurrent(script scripts.Writer) plan {
+	return func(r *Rules) (*Table, scripts.Writer, error) { return r.Current, script, nil }
+}
+
+// writeEach runs a script on each table, kept or not. It returns how many it changed, and the last version.
+func (b *Board) writeEach(ctx context.Context, tables []keys.TableID, script scripts.Writer) (changed int, version int64, _ error) {
+	var w writer
+	for _, id := range tables {
+		done, err := b.write(ctx, &w, func(r *Rules) (*Table, scripts.Writer, error) { return r.Table(id), script, nil })
+		if err != nil {
+			return changed, version, err
+		}
+		changed, version = changed+len(done.text), done.Version
+	}
+	return changed, version, nil
+}
+
+func (w *writer) next(t *Table) scripts.Write {
+	r := t.Rules
+	if w.sequence++; w.lastReply == "" {
+		w.lastReply = r.Board.Keys.LastReply(rand.Text())
+	}
+	return scripts.Write{
+		Board: r.Board.opened, Table: t.opened, Revision: r.state.Revision,
+		Current:   scripts.Period{Index: r.Current.ID.Period, Start: r.Current.Start, Finish: r.Current.End},
+		LastReply: w.lastReply, Sequence: fmt.Sprintf("%016d", w.sequence),
+		Deadline: r.state.storeTime + (time.Since(r.readAt) + deadlineLead).Microseconds(),
+	}
+}
+
+func optionalMicros(t *time.Time, micros func(time.Time) int64) *int64 {
+	if t == nil {
+		return nil
+	}
+	return new(micros(*t))
+}

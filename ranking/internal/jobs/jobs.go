@@ -1,0 +1,94 @@
+// Package jobs does work that outlives a request. A job's position is in the store, and is saved after
+// each bounded step under a lease. When a lease runs out, any server goes on from there.
+//
+// A lease only saves duplicate work. Steps must be safe to repeat, and to run in two places at once.
+package jobs
+
+import (
+	"context"
+	"crypto/rand"
+	"time"
+
+	"github.com/tiebreak/tiebreak/ranking/internal/keys"
+	"github.com/tiebreak/tiebreak/ranking/internal/link"
+	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
+)
+
+// leaseLife is how long a job waits for a worker that has died or failed.
+const leaseLife = 10 * time.Second
+
+// Step does a bounded part of a job and returns the position after it. A pass starts and ends at the empty position.
+type Step func(ctx context.Context, position string) (next string, err error)
+
+// Job is one piece of work. Requests with the same kind and subject are the same job.
+type Job struct {
+	Kind string
+	// Subject must be enough for another server to make the same Step.
+	Subject string
+	Step    Step
+	// Start, if set, is a write that only the request makes, once the job is stored. It is never resumed,
+	// so the steps must do no harm without it.
+	Start func() error
+}
+
+// Runner stores and runs the jobs of one store.
+type Runner struct {
+	Link *link.Link
+	Keys keys.Space
+}
+
+// Run stores the job and works on it until it is done. If the job is there already, Run goes on from its
+// position and then makes a whole pass, so it covers all that was acknowledged before the call.
+// After an error the job stays, for [Runner.Serve] or the next Run.
+func (r Runner) Run(ctx context.Context, job Job) error {
+	w := r.worker(job, true)
+	if _, err := w.lease(ctx); err != nil {
+		return err
+	}
+	if job.Start != nil {
+		if err := job.Start(); err != nil {
+			return err
+		}
+	}
+	return link.Unfinished(w.work(ctx))
+}
+
+// worker is one goroutine's work on one job.
+type worker struct {
+	Job
+	link    *link.Link
+	holding scripts.Holding
+	// isRequest is set if a caller waits, who is owed a whole pass even if another takes the job over.
+	isRequest bool
+
+	position string
+	// again is set if another pass must follow this one.
+	again bool
+}
+
+func (r Runner) worker(job Job, isRequest bool) *worker {
+	return &worker{Job: job, link: r.Link, isRequest: isRequest, holding: scripts.Holding{
+		Jobs: r.Keys.Jobs(job.Kind), Subject: job.Subject, Holder: rand.Text(), LeaseMicros: leaseLife.Microseconds(),
+	}}
+}
+
+func (w *worker) lease(ctx context.Context) (held bool, err error) {
+	reply, err := w.link.Write(ctx, scripts.For(&scripts.Lease{Holding: w.holding, IsRequest: w.isRequest}))
+	w.again, w.position = reply.Bool(1), reply.Text(2)
+	return reply.Bool(0), err
+}
+
+func (w *worker) work(ctx context.Context) error {
+	for {
+		next, err := w.Step(ctx, w.position)
+		if err != nil {
+			return err
+		}
+		done := next == "" && !w.again
+		w.position, w.again = next, next != "" && w.again
+		reply, err := w.link.Write(ctx, scripts.For(&scripts.Advance{Holding: w.holding, Done: done, Again: w.again, Position: next}))
+		if held := reply.Bool(0); err != nil || done || !held && !w.isRequest {
+			return err
+		}
+	}
+}

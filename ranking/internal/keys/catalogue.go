@@ -1,0 +1,97 @@
+package keys
+
+// Kind is one kind of key. Declaring it below is what makes deletion, reset, expiry and erasure reach it.
+type Kind struct {
+	// Name is the part of the key that follows its owner's.
+	Name  string
+	Owner Owner
+	// Type is what Redis's TYPE answers.
+	Type string
+	End  End
+	// Many is set if the name is followed by a colon and something that tells such keys apart.
+	Many bool
+	// ByPlayer is set for a hash whose fields are player ids. Erasure visits a board if one of them has the player.
+	ByPlayer bool
+}
+
+// Owner says what a key belongs to, and so how its name starts.
+type Owner int
+
+// The owners.
+const (
+	OfRegistry Owner = iota // P:{#boards}:
+	OfJobs                  // P:{#jobs}:
+	OfPlayer                // P:{@id}:
+	OfSlot                  // P:{tag}:
+	OfBoard                 // P:{tag}:incarnation:
+	OfTable                 // P:{tag}:incarnation:table:
+)
+
+// End says what removes a key.
+type End int
+
+// The ends.
+const (
+	// WithOwner keys are unlinked when their board is deleted, or their table is reset or expires.
+	WithOwner End = iota
+	// WhenEmpty keys list other things, and go with the last of those.
+	WhenEmpty
+	// Expiring keys always have a TTL.
+	Expiring
+	// AsTombstone keys steer their board's deletion, and get a TTL at its end.
+	AsTombstone
+)
+
+var catalogue []*Kind
+
+func declare(kind Kind) *Kind {
+	catalogue = append(catalogue, &kind)
+	return &kind
+}
+
+// docs/storage.md says what each holds.
+var (
+	registry = declare(Kind{Name: "registry", Owner: OfRegistry, Type: "hash"})
+	names    = declare(Kind{Name: "names", Owner: OfRegistry, Type: "zset", End: WhenEmpty, Many: true})
+
+	leases   = declare(Kind{Name: "leases", Owner: OfJobs, Type: "zset", End: WhenEmpty, Many: true})
+	progress = declare(Kind{Name: "progress", Owner: OfJobs, Type: "hash", End: WhenEmpty, Many: true})
+
+	profile = declare(Kind{Name: "profile", Owner: OfPlayer, Type: "string"})
+	owner   = declare(Kind{Name: "owner", Owner: OfSlot, Type: "string", Many: true})
+
+	plainState  = declare(Kind{Name: "state", Owner: OfBoard, Type: "hash", End: AsTombstone})
+	markedState = declare(Kind{Name: "marked", Owner: OfBoard, Type: "hash", End: AsTombstone})
+	tableIndex  = declare(Kind{Name: "periods", Owner: OfBoard, Type: "zset", End: WhenEmpty})
+	bans        = declare(Kind{Name: "bans", Owner: OfBoard, Type: "hash", ByPlayer: true})
+	bannedIDs   = declare(Kind{Name: "banned", Owner: OfBoard, Type: "zset"})
+	history     = declare(Kind{Name: "history", Owner: OfBoard, Type: "stream"})
+	receipt     = declare(Kind{Name: "once", Owner: OfBoard, Type: "string", End: Expiring, Many: true})
+	lastReply   = declare(Kind{Name: "reply", Owner: OfBoard, Type: "string", End: Expiring, Many: true})
+
+	order    = declare(Kind{Name: "order", Owner: OfTable, Type: "zset"})
+	sortKeys = declare(Kind{Name: "keys", Owner: OfTable, Type: "hash", ByPlayer: true})
+	metadata = declare(Kind{Name: "metadata", Owner: OfTable, Type: "hash", ByPlayer: true})
+	groups   = declare(Kind{Name: "groups", Owner: OfTable, Type: "zset"})
+	hidden   = declare(Kind{Name: "hidden", Owner: OfTable, Type: "hash", ByPlayer: true})
+)
+
+func (k *Kind) under(base string) Key { return Key(base + k.Name) }
+
+func (k *Kind) oneOf(base, which string) Key { return Key(base + k.Name + ":" + which) }
+
+func goesWithOwner(k *Kind) bool { return k.End == WithOwner }
+func isByPlayer(k *Kind) bool    { return k.ByPlayer }
+
+// list returns the chosen keys of the owner whose names start with base.
+func list(owner Owner, base string, choose func(*Kind) bool) (keys []Key) {
+	for _, kind := range catalogue {
+		if kind.Owner == owner && choose(kind) {
+			keys = append(keys, kind.under(base))
+		}
+	}
+	return keys
+}
+
+// TableKinds returns the names of the keys that each table has.
+func TableKinds() []Key { return list(OfTable, "", goesWithOwner) }

@@ -1,0 +1,83 @@
+// Package keys names every key and channel of a store, from one catalogue.
+package keys
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/tiebreak/tiebreak/ranking"
+)
+
+// Format is the version of this layout. A store of a newer one is refused.
+const Format = 1
+
+// A board's name cannot start with # or @, so these tags are no board's.
+const (
+	registryTag = "#boards"
+	jobsTag     = "#jobs"
+	playerTag   = "@"
+)
+
+// Visibilities go from the narrowest to the widest.
+var Visibilities = []ranking.Visibility{ranking.Private, ranking.Players, ranking.Public}
+
+// Key is the name of a Redis key. A script's argument of this type is declared in its KEYS.
+type Key string
+
+// Space is the keys of one store.
+type Space struct {
+	Prefix   string
+	Database int
+}
+
+func (s Space) base(tag string) string { return s.Prefix + ":{" + tag + "}:" }
+
+// Registry is a hash from a board's name to its location, with the fields #format and #clock besides.
+func (s Space) Registry() Key { return registry.under(s.base(registryTag)) }
+
+// Names is a sorted set of the boards that have ever had that visibility or a wider one, so PRIVATE's has all.
+// Taking a name out when its board is hidden could undo a concurrent widening.
+func (s Space) Names(reach ranking.Visibility) Key {
+	return names.oneOf(s.base(registryTag), string(reach))
+}
+
+// Listings returns the sets of names that a board of that visibility must be in.
+func (s Space) Listings(visibility ranking.Visibility) (keys []Key) {
+	for _, reach := range Visibilities {
+		if visibility.AtLeast(reach) {
+			keys = append(keys, s.Names(reach))
+		}
+	}
+	return keys
+}
+
+// Jobs is the keys of the unfinished jobs of one kind.
+type Jobs struct {
+	Leases, Progress Key
+}
+
+// Jobs keeps each kind apart, so that a server never meets one that it does not know.
+func (s Space) Jobs(kind string) Jobs {
+	return Jobs{Leases: leases.oneOf(s.base(jobsTag), kind), Progress: progress.oneOf(s.base(jobsTag), kind)}
+}
+
+// Profile holds a player's name and metadata.
+func (s Space) Profile(playerID string) Key {
+	return Key(s.Prefix + ":{" + playerTag + playerID + "}:" + profile.Name)
+}
+
+// OfPlayer returns the keys that go when the player is erased.
+func (s Space) OfPlayer(playerID string) []Key {
+	return list(OfPlayer, s.base(playerTag+playerID), goesWithOwner)
+}
+
+// Owner holds the name of the board that is attached to redisKey.
+func (s Space) Owner(tag, redisKey string) Key { return owner.oneOf(s.base(tag), redisKey) }
+
+// Channel includes the database, which pub/sub ignores.
+func (s Space) Channel(name string) string {
+	return s.Prefix + ":" + strconv.Itoa(s.Database) + ":" + name
+}
+
+// Owns reports whether key has the form of this store's.
+func (s Space) Owns(key string) bool { return strings.HasPrefix(key, s.Prefix+":{") }

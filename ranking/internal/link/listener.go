@@ -1,0 +1,193 @@
+package link
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+)
+
+const (
+	pingInterval = time.Second
+	// maxSilentPings is how many pings may go unanswered. go-redis's own health check never waits for one.
+	maxSilentPings = 3
+	reconnectPause = 250 * time.Millisecond
+)
+
+// Inbox takes one channel's messages. Neither function may block.
+type Inbox struct {
+	Deliver func(message string)
+	// Resync is called when messages may have been missed.
+	Resync func()
+}
+
+// Listener holds the store's one pub/sub connection, for as long as there are inboxes.
+// It only makes feeds prompt: a feed is complete without it.
+type Listener struct {
+	client  redis.UniversalClient
+	changed chan struct{}
+	running sync.WaitGroup
+
+	mu      sync.Mutex
+	inboxes map[string][]*Inbox
+	stop    context.CancelFunc // nil while not running
+	closed  bool
+}
+
+// NewListener does not connect yet.
+func NewListener(client redis.UniversalClient) *Listener {
+	return &Listener{client: client, inboxes: make(map[string][]*Inbox)}
+}
+
+// Add subscribes to the channel, and calls Resync once that holds.
+func (l *Listener) Add(channel string, inbox *Inbox) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.inboxes[channel]) > 0 {
+		inbox.Resync() // no confirmation will come for a channel that is already subscribed
+	}
+	l.inboxes[channel] = append(l.inboxes[channel], inbox)
+	if l.stop == nil && !l.closed {
+		ctx, stop := context.WithCancel(context.Background())
+		changed := make(chan struct{}, 1)
+		l.stop, l.changed = stop, changed
+		l.running.Go(func() { l.run(ctx, changed) })
+	}
+	l.notify()
+}
+
+// Remove undoes [Listener.Add].
+func (l *Listener) Remove(channel string, inbox *Inbox) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.inboxes[channel] = slices.DeleteFunc(l.inboxes[channel], func(other *Inbox) bool { return other == inbox }); len(l.inboxes[channel]) == 0 {
+		delete(l.inboxes, channel)
+	}
+	if len(l.inboxes) == 0 {
+		l.halt()
+	}
+	l.notify()
+}
+
+// Close ends the connection for good.
+func (l *Listener) Close() {
+	l.mu.Lock()
+	l.closed = true
+	l.halt()
+	l.mu.Unlock()
+	l.running.Wait()
+}
+
+func (l *Listener) halt() {
+	if l.stop != nil {
+		l.stop()
+		l.stop = nil
+	}
+}
+
+func (l *Listener) notify() {
+	select {
+	case l.changed <- struct{}{}:
+	default:
+	}
+}
+
+func (l *Listener) run(ctx context.Context, changed <-chan struct{}) {
+	for ctx.Err() == nil {
+		l.serve(ctx, changed)
+		select {
+		case <-ctx.Done():
+		case <-time.After(reconnectPause):
+		}
+	}
+}
+
+// serve keeps one connection subscribed to the inboxes' channels, until it breaks or goes silent.
+func (l *Listener) serve(ctx context.Context, changed <-chan struct{}) {
+	conn := l.client.Subscribe(ctx)
+	var reader sync.WaitGroup
+	defer reader.Wait()
+	defer conn.Close()
+
+	subscribed := make(map[string]bool)
+	if l.resubscribe(ctx, conn, subscribed) != nil {
+		return
+	}
+	ctx, broken := context.WithCancel(ctx)
+	defer broken()
+	var silentPings atomic.Int32
+	reader.Go(func() {
+		defer broken()
+		for {
+			received, err := conn.Receive(ctx)
+			if err != nil {
+				return
+			}
+			silentPings.Store(0)
+			l.dispatch(received)
+		}
+	})
+
+	pings := time.NewTicker(pingInterval)
+	defer pings.Stop()
+	for err := error(nil); err == nil; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-changed:
+			err = l.resubscribe(ctx, conn, subscribed)
+		case <-pings.C:
+			if silentPings.Add(1) > maxSilentPings {
+				return
+			}
+			err = conn.Ping(ctx)
+		}
+	}
+}
+
+func (l *Listener) resubscribe(ctx context.Context, conn *redis.PubSub, subscribed map[string]bool) error {
+	var added, removed []string
+	l.mu.Lock()
+	for channel := range l.inboxes {
+		if !subscribed[channel] {
+			subscribed[channel], added = true, append(added, channel)
+		}
+	}
+	for channel := range subscribed {
+		if l.inboxes[channel] == nil {
+			delete(subscribed, channel)
+			removed = append(removed, channel)
+		}
+	}
+	l.mu.Unlock()
+
+	ctx, cancel := context.WithTimeout(ctx, CallBudget)
+	defer cancel()
+	if len(added) > 0 {
+		if err := conn.Subscribe(ctx, added...); err != nil {
+			return err
+		}
+	}
+	if len(removed) > 0 {
+		return conn.Unsubscribe(ctx, removed...)
+	}
+	return nil
+}
+
+func (l *Listener) dispatch(received any) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch received := received.(type) {
+	case *redis.Message:
+		for _, inbox := range l.inboxes[received.Channel] {
+			inbox.Deliver(received.Payload)
+		}
+	case *redis.Subscription:
+		for _, inbox := range l.inboxes[received.Channel] {
+			inbox.Resync()
+		}
+	}
+}

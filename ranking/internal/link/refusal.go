@@ -1,0 +1,93 @@
+package link
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/tiebreak/tiebreak/ranking"
+)
+
+// refusal is an error with which Redis turns a command down before it writes anything.
+type refusal struct {
+	text string
+	// lasting, if set, says why trying again at once is of no use.
+	lasting string
+}
+
+const denied = "the store refused this server's credentials"
+
+// Redis 6.2 wraps an error from inside a script in words of its own, so these match anywhere.
+var refusals = []refusal{
+	{text: "NOSCRIPT"}, {text: "LOADING"}, {text: "READONLY"}, {text: "MASTERDOWN"}, {text: "CLUSTERDOWN"},
+	{text: "TRYAGAIN"}, {text: "MOVED "}, {text: "ASK "}, {text: "BUSY "}, {text: "NOREPLICAS"},
+	{text: "max number of clients"},
+	{text: "OOM ", lasting: "the store is full"},
+	{text: "MISCONF", lasting: "the store cannot save to its disk"},
+	{text: "WRONGTYPE", lasting: "a key of this leaderboard holds another type of value"},
+	{text: "NOPERM", lasting: denied}, {text: "NOAUTH", lasting: denied}, {text: "WRONGPASS", lasting: denied},
+}
+
+// isAnswer reports whether err came from Redis, and not from the way there.
+func isAnswer(err error) bool {
+	_, ok := errors.AsType[redis.Error](err)
+	return ok
+}
+
+func refusalOf(err error) *refusal {
+	if isAnswer(err) {
+		for i := range refusals {
+			if strings.Contains(err.Error(), refusals[i].text) {
+				return &refusals[i]
+			}
+		}
+	}
+	return nil
+}
+
+// IsDenied reports whether err is Redis refusing the user.
+func IsDenied(err error) bool {
+	refused := refusalOf(err)
+	return refused != nil && refused.lasting == denied
+}
+
+// mayPass reports whether another attempt could succeed.
+func mayPass(err error) bool {
+	if refused := refusalOf(err); refused != nil {
+		return refused.lasting == ""
+	}
+	return !isAnswer(err) && !errors.Is(err, redis.ErrClosed)
+}
+
+// Unavailable is the error of a call that wrote nothing.
+func Unavailable(cause error) error {
+	message := "the store is not available"
+	if refused := refusalOf(cause); refused != nil && refused.lasting != "" {
+		message = refused.lasting
+	}
+	return &ranking.Error{Code: ranking.Unavailable, Message: message, Cause: cause}
+}
+
+// OutcomeUnknown is the error of a call that may have written.
+func OutcomeUnknown(cause error) error {
+	return &ranking.Error{
+		Code:    ranking.OutcomeUnknown,
+		Message: "the store did not confirm the write; repeat it, a score with the same idempotencyKey",
+		Cause:   cause,
+	}
+}
+
+// IsOutage reports whether err is about the store, rather than about what was asked of it.
+func IsOutage(err error) bool {
+	code := ranking.CodeOf(err)
+	return code == ranking.Unavailable || code == ranking.OutcomeUnknown
+}
+
+// Unfinished is the error of a later step of a write, when Unavailable's promise no longer holds.
+func Unfinished(err error) error {
+	if ranking.CodeOf(err) == ranking.Unavailable {
+		return OutcomeUnknown(err)
+	}
+	return err
+}

@@ -1,0 +1,116 @@
+// Package profiles keeps players' names and metadata, which all boards share.
+package profiles
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/tiebreak/tiebreak/ranking/internal/batch"
+	"github.com/tiebreak/tiebreak/ranking/internal/keys"
+	"github.com/tiebreak/tiebreak/ranking/internal/link"
+	"github.com/tiebreak/tiebreak/ranking/internal/records"
+	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
+)
+
+const perBatch = 1000
+
+// Profile has the fields of store.Player, which it converts to.
+type Profile struct {
+	PlayerID string
+	Name     *string
+	Metadata json.RawMessage
+}
+
+// Profiles reads and edits the profiles of one store.
+type Profiles struct {
+	link  *link.Link
+	keys  keys.Space
+	reads batch.Queue[*read]
+}
+
+// New does not call Redis.
+func New(l *link.Link, space keys.Space) *Profiles {
+	p := &Profiles{link: l, keys: space}
+	p.reads = batch.Queue[*read]{MaxItems: perBatch, Run: p.runReads}
+	return p
+}
+
+// Update stores a name as JSON, and metadata. One that is nil stays, and one that is empty is cleared.
+func (p *Profiles) Update(ctx context.Context, playerID string, name, metadata *string) (*Profile, error) {
+	reply, err := p.link.Write(ctx, scripts.For(&scripts.Profile{Key: p.keys.Profile(playerID), Name: name, Metadata: metadata}))
+	if err != nil {
+		return nil, err
+	}
+	return parse(playerID, reply.Text(0))
+}
+
+func parse(playerID, stored string) (*Profile, error) {
+	profile := &Profile{PlayerID: playerID}
+	name, metadata, _ := strings.Cut(stored, "\n")
+	if metadata != "" {
+		profile.Metadata = json.RawMessage(metadata)
+	}
+	if name != "" {
+		if err := json.Unmarshal([]byte(name), &profile.Name); err != nil {
+			return nil, records.Damaged(err)
+		}
+	}
+	return profile, nil
+}
+
+type read struct {
+	ids    []string
+	stored []string
+}
+
+// Read returns a profile for each id.
+func (p *Profiles) Read(ctx context.Context, ids []string) (map[string]*Profile, error) {
+	profiles := make(map[string]*Profile, len(ids))
+	for chunk := range slices.Chunk(ids, perBatch) {
+		read := &read{ids: chunk}
+		queued, err := p.reads.Add(read, len(chunk))
+		if err == nil {
+			err = queued.Wait(ctx, link.Unavailable)
+		}
+		for i := 0; i < len(chunk) && err == nil; i++ {
+			profiles[chunk[i]], err = parse(chunk[i], read.stored[i])
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return profiles, nil
+}
+
+func (p *Profiles) runReads(_ int, reads []*read) error {
+	var names []string
+	for _, read := range reads {
+		for _, id := range read.ids {
+			names = append(names, string(p.keys.Profile(id)))
+		}
+	}
+	perCommand := len(names)
+	if p.link.IsCluster() {
+		perCommand = 1
+	}
+	commands, err := p.link.AskAll(context.Background(), func(ctx context.Context, pipe redis.Pipeliner) {
+		for chunk := range slices.Chunk(names, perCommand) {
+			pipe.MGet(ctx, chunk...)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	stored := make([]string, len(names))
+	for i := range stored {
+		stored[i] = scripts.Reply(commands[i/perCommand].(*redis.SliceCmd).Val()).Text(i % perCommand)
+	}
+	for _, read := range reads {
+		read.stored, stored = stored[:len(read.ids)], stored[len(read.ids):]
+	}
+	return nil
+}

@@ -1,0 +1,74 @@
+package scripts
+
+import "github.com/tiebreak/tiebreak/ranking/internal/keys"
+
+// Reserve is the first step of creating a board: it gives the name a location, unless it has one.
+// It replies with the store's format and, unless that is newer, the location and the store's time.
+type Reserve struct {
+	Registry  keys.Key
+	Listings  []keys.Key
+	Name, Tag string
+	Format    int
+}
+
+// Create is the second step: it gives a reserved location its settings, unless it has some.
+// It replies "ok" and the settings that stand, "deleted", or "owned" and the owner's name.
+type Create struct {
+	State keys.State
+	// Owner is set for an attached board.
+	Owner           *keys.Key
+	Name, Settings  string
+	Level           int
+	Version, Period int64
+}
+
+// List adds a board to the listings of more readers, before its settings let them see it.
+type List struct {
+	Registry keys.Key
+	Listings []keys.Key
+	Name     string
+}
+
+// Bury is the first step of deleting a board: from then on every script finds it gone.
+// It replies with whether the board is buried, and whether this call ended a live one.
+type Bury struct {
+	Board  Board
+	Unlink []keys.Key
+	Owner  *keys.Key
+	// Revision is the one that the caller saw. A board that is live at another is left alone.
+	Revision int64
+	// Token tells a resend of this call from another's.
+	Token string
+}
+
+// Drop unlinks whole tables.
+type Drop struct {
+	Index  keys.Key
+	Tables []string
+	Unlink []keys.Key
+}
+
+// Release frees a buried board's name, and keeps the next board's clock above its last version.
+type Release struct {
+	Registry    keys.Key
+	Listings    []keys.Key
+	Name        string
+	Location    keys.Location
+	LastVersion int64
+}
+
+// Entomb is the last step of deleting a board: it leaves a tombstone that every release can read, and that expires.
+type Entomb struct {
+	State  keys.State
+	Millis int64
+}
+
+// Profile edits a profile, and replies with it. A nil part stays.
+type Profile struct {
+	Key keys.Key
+	// Name is JSON.
+	Name, Metadata *string
+}
+
+// Unlink removes keys of one slot.
+type Unlink struct{ Keys []keys.Key }

@@ -1,0 +1,17 @@
+local args = ...
+local boards = require('boards')
+local call = redis.call
+
+local board = boards.open(args.board, '0')
+if board.revision and board.revision ~= args.revision then return { 0, 0 } end
+
+call('HDEL', board.state, 'revision') -- first, as a full Redis never refuses a delete
+if board.revision then
+  if args.owner then call('DEL', args.owner) end
+  boards.announce(board, 'D')
+  boards.publish(board, '0')
+end
+call('UNLINK', unpack(args.unlink))
+local deletedBy = call('HGET', board.state, 'deletedBy') or board.revision and args.token or 'nobody'
+call('HSET', board.state, 'deletedBy', deletedBy)
+return { 1, deletedBy == args.token and 1 or 0 }

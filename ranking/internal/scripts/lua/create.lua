@@ -1,0 +1,18 @@
+local args = ...
+local int, states = require('int'), require('states')
+local call = redis.call
+
+local state = states.find(args.state)
+local known = call('HMGET', state, 'deletedBy', 'settings')
+if known[1] then return { 'deleted' } end
+if known[2] then
+  call('HSET', state, 'settings', known[2]) -- WAIT counts only what its own connection wrote
+  return { 'ok', known[2] }
+end
+local owner = args.owner and call('GET', args.owner)
+if owner then return { 'owned', owner } end
+
+call('HSET', state, 'settings', args.settings, 'revision', '1', 'resets', '0', 'version', int(args.version), 'period', int(args.period))
+states.setLevel(args.state, args.level)
+if args.owner then call('SET', args.owner, args.name) end
+return { 'ok', args.settings }

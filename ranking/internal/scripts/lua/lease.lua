@@ -1,0 +1,11 @@
+local args = ...
+local jobs = require('jobs')
+
+local job = jobs.load(args)
+if not args.isRequest and (not job or job.holder ~= args.holder and jobs.isLeased(args)) then return { 0 } end
+
+-- What a pass has already covered may have changed before this request came.
+local position = job and job.position or ''
+local again = position ~= '' and (args.isRequest or job.again)
+jobs.save(args, again, position)
+return { 1, again and 1 or 0, position }

@@ -1,0 +1,65 @@
+-- A board while it is written: its clock, and its chain of records.
+-- A message is "previous-version table-id " and then its records; package records reads it.
+local int, states, time = require('int'), require('states'), require('time')
+local call, format, max = redis.call, string.format, math.max
+local HISTORY_RECORDS, HISTORY_MICROS = 10000, 3600000000
+local boards = {}
+
+-- The board's revision is false if it is not live.
+function boards.open(names, tableId)
+  local state = states.find(names.state)
+  local stored = call('HMGET', state, 'revision', 'version', 'period', 'mark', 'sinceMark')
+  local version = tonumber(stored[2]) or 0
+  return {
+    names = names, state = state, revision = stored[1] and tonumber(stored[1]), version = version,
+    announcedPeriod = tonumber(stored[3]), trimTo = stored[4] or '0', sinceTrim = tonumber(stored[5]) or 0,
+    published = version, records = {}, lastTableId = tableId, movedTables = {}, scopedTables = false,
+  }
+end
+
+function boards.nextVersion(board) return max(board.version + 1, time) end
+
+function boards.advance(board)
+  board.version = max(board.version + 1, time)
+  return board.version
+end
+
+-- Adds a record about table t, at the version that the caller advanced to.
+function boards.record(board, t, record)
+  if t.id ~= board.lastTableId then board.lastTableId, record = t.id, 'T' .. t.id .. '\n' .. record end
+  board.records[#board.records + 1] = record
+end
+
+-- Adds a record that has nothing but its kind and version.
+function boards.announce(board, kind)
+  board.records[#board.records + 1] = format('%s%d ', kind, boards.advance(board))
+end
+
+-- Also makes every server read the state again.
+-- The revision is the version, since a counter would repeat itself after a failover lost a change.
+function boards.revise(board, kind)
+  boards.announce(board, kind)
+  call('HSET', board.state, 'revision', int(board.version))
+end
+
+-- Sends the records so far as one message, which starts with that table.
+function boards.publish(board, tableId)
+  local records, history = board.records, board.names.history
+  if #records == 0 then return end
+  local message, id = format('%d %s ', board.published, tableId) .. table.concat(records), int(board.version)
+  -- Trimming by whole nodes (~) leaves no deleted record's bytes behind.
+  call('XADD', history, 'MINID', '~', int(time - HISTORY_MICROS), id .. '-0', 'm', message)
+  call('PEXPIRE', history, int(HISTORY_MICROS / 1000))
+  -- A message holds many records, so the stream's own length is no measure of them.
+  board.sinceTrim = board.sinceTrim + #records
+  if board.sinceTrim >= HISTORY_RECORDS then
+    call('XTRIM', history, 'MINID', '~', board.trimTo)
+    board.trimTo, board.sinceTrim = id, 0
+  end
+  call('HSET', board.state, 'version', id, 'mark', board.trimTo, 'sinceMark', int(board.sinceTrim))
+  board.published, board.records = board.version, {}
+  -- An ACL user may lack the channel. Feeds then catch up from the history.
+  redis.pcall('PUBLISH', board.names.channel, message)
+end
+
+return boards

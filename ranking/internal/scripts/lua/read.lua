@@ -1,0 +1,72 @@
+local args = ...
+local encoding, states, tables, time = require('encoding'), require('states'), require('tables'), require('time')
+local call, max, min = redis.call, math.max, math.min
+
+local state = call('HMGET', states.find(args.state), 'revision', 'version', 'period')
+if not state[1] then return {} end
+local t = tables.open(args.table)
+local total = t.total
+
+local function among(players)
+  if #players == 0 then return {} end
+  local found, keys, metadata = {}, encoding.keysOf(t, players), tables.metadataOf(t, players)
+  for i = 1, #players do
+    local n, key, position, rank, shared = 5 * i, keys[i], 0, 0, 0
+    if key then
+      position = encoding.positionOf(t, key, players[i])
+      rank, shared = tables.ranksAt(t, position, key)
+    end
+    found[n - 4] = key or ''
+    found[n - 3] = position
+    found[n - 2] = rank
+    found[n - 1] = shared
+    found[n] = metadata[i] or ''
+  end
+  return found
+end
+
+local function slice(first, last)
+  if first > last then return { first } end
+  local rows, players = encoding.rowsBetween(t, first, last), {}
+  if t.hasMetadata then
+    for i = 1, last - first + 1 do players[i] = select(2, encoding.row(t, rows, i)) end
+  end
+  local rank, shared = tables.ranksAt(t, first, t.style ~= 'UNIQUE' and encoding.row(t, rows, 1))
+  return { first, rank, shared, rows, tables.metadataOf(t, players) }
+end
+
+local function page(q)
+  local first = 1 + (q.afterKey ~= '' and encoding.countBefore(t, q.afterKey, q.afterPlayer, true) or min(q.offset, total))
+  local last = q.beforeKey ~= '' and encoding.countBefore(t, q.beforeKey, q.beforePlayer, false) or total
+  if q.fromEnd then return slice(max(first, last - q.size + 1), last) end
+  return slice(first, min(last, first + q.size - 1))
+end
+
+local function around(q)
+  local key = encoding.keysOf(t, { q.player })[1]
+  if not key then return {} end
+  local first = max(1, min(encoding.positionOf(t, key, q.player) - math.floor(q.size / 2), total - q.size + 1))
+  return slice(first, min(total, first + q.size - 1))
+end
+
+local function rankOf(q)
+  local columns = encoding.parseColumns(q.columns)
+  if t.style == 'DENSE' then return { call('ZLEXCOUNT', t.groups, '-', '(' .. columns) + 1 } end
+  return { (t.style == 'SHARED' and encoding.countBetter or encoding.countNotWorse)(t, columns) + 1 }
+end
+
+local function count(q)
+  local above = q.best ~= '' and encoding.countBetter(t, encoding.parseColumns(q.best)) or 0
+  return { max(0, (q.worst ~= '' and encoding.countNotWorse(t, encoding.parseColumns(q.worst)) or total) - above) }
+end
+
+-- Puts each answer in its question's place.
+local function each(questions, answer)
+  for i = 1, #questions do questions[i] = answer(questions[i]) end
+  return questions
+end
+
+return {
+  tonumber(state[1]), tonumber(state[2]), time, total, tonumber(state[3]),
+  among(args.players), each(args.pages, page), each(args.arounds, around), each(args.ranksOf, rankOf), each(args.counts, count),
+}

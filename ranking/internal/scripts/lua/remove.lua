@@ -1,0 +1,12 @@
+local args = ...
+local commit, encoding, entries, writes = require('commit'), require('encoding'), require('entries'), require('writes')
+
+local board, t = writes.open(args)
+return writes.run(args, board, writes.SHRINKS, function()
+  local shown = entries.keyOf(t, args.player)
+  local key = shown or redis.call('HGET', t.hidden, args.player)
+  if key and args.ifAchievedAt and encoding.timeOf(key) ~= args.ifAchievedAt then return '' end
+  -- Also without a key: another program may have taken the entry out of an attached set, and left its metadata.
+  commit(board, { table = t, player = args.player, before = shown, hidden = false, metadata = '' })
+  return key and '1' or ''
+end)

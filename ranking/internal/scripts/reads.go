@@ -1,0 +1,97 @@
+package scripts
+
+import "github.com/tiebreak/tiebreak/ranking/internal/keys"
+
+// Read answers questions about one table, as of one moment. It replies with nothing if the board is gone.
+// Otherwise with the revision, version, time, total and announced period, and an array for each list below.
+type Read struct {
+	State keys.State
+	Table Table
+	// Players get five values each: the key or nothing, the position, the two ranks and the metadata.
+	Players []string
+	Pages   []Page
+	Arounds []Around
+	RanksOf []RankOf
+	Counts  []Count
+}
+
+// The places of those arrays in the reply.
+const (
+	PlayersAt = 5 + iota
+	pagesAt
+	aroundsAt
+	ranksOfAt
+	countsAt
+)
+
+// Question is one part of a [Read]. Questions are comparable.
+type Question interface {
+	// AddTo returns where the answer will be: in which array of the reply, and where in that.
+	AddTo(*Read) (array, index int)
+}
+
+// Page is answered with the first row's position and two ranks, the rows, and their metadata.
+type Page struct {
+	// An empty key is no bound.
+	AfterKey, AfterPlayer, BeforeKey, BeforePlayer string
+	Offset, Size                                   int
+	FromEnd                                        bool
+}
+
+// Around is answered like [Page], or with nothing if the player has no entry.
+type Around struct {
+	Player string
+	Size   int
+}
+
+// RankOf is answered with the rank that a new entry would get.
+type RankOf struct{ Columns string }
+
+// Count is answered with the number of entries between two columns. An empty one is no bound.
+type Count struct{ Best, Worst string }
+
+func add[Q any](list *[]Q, question Q) (index int) {
+	*list = append(*list, question)
+	return len(*list) - 1
+}
+
+// AddTo implements [Question].
+func (q Page) AddTo(r *Read) (array, index int) { return pagesAt, add(&r.Pages, q) }
+
+// AddTo implements [Question].
+func (q Around) AddTo(r *Read) (array, index int) { return aroundsAt, add(&r.Arounds, q) }
+
+// AddTo implements [Question].
+func (q RankOf) AddTo(r *Read) (array, index int) { return ranksOfAt, add(&r.RanksOf, q) }
+
+// AddTo implements [Question].
+func (q Count) AddTo(r *Read) (array, index int) { return countsAt, add(&r.Counts, q) }
+
+// Describe replies with a board's revision (0 unless it is live), version, the time, the count
+// of resets, the settings, the level, and whether it is buried.
+type Describe struct{ State keys.State }
+
+// Recall replies with the first few messages that end after one version and up to another.
+type Recall struct {
+	History     keys.Key
+	After, UpTo int64
+}
+
+// Search looks through some of the history for a message that may name the player.
+// It replies with the version at which it stopped, or 0 at the end, and that message if it found one.
+type Search struct {
+	History     keys.Key
+	Player      string
+	After, UpTo int64
+}
+
+// Probe replies with whether erasing the player must visit the board, and if not, with the
+// ids of its tables. It leaves their hashes to the caller, as it cannot declare those keys.
+type Probe struct {
+	State                          keys.State
+	History, Index, CompositeOrder keys.Key
+	ByPlayer                       []keys.Key
+	Player                         string
+	// A board above Level, or with more than MaxTables, is to be visited.
+	Level, MaxTables int
+}

@@ -1,0 +1,133 @@
+package scripts
+
+import (
+	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/keys"
+)
+
+// Board is what lua/lib/boards.lua opens.
+type Board struct {
+	State                keys.State
+	History, Index, Bans keys.Key
+	Channel, Base        string
+}
+
+// Table is what lua/lib/tables.lua opens.
+type Table struct {
+	keys.Table
+	ID     string
+	Period int64
+	Style  ranking.RankStyle
+	// Zero is the columns of a score of nothing.
+	Zero string
+}
+
+// Write is what lua/lib/writes.lua needs to apply a script once, and only under current settings.
+// The scripts that embed it reply with a status, and for "ok" the version, the total and their own text.
+type Write struct {
+	Board Board
+	Table Table
+	// Revision and Current are what the caller assumed.
+	Revision int64
+	Current  Period
+
+	LastReply keys.Key
+	// Sequence has 16 digits.
+	Sequence string
+	// Deadline is in store time.
+	Deadline int64
+}
+
+// Period is a period's index, and its bounds in Unix microseconds.
+type Period struct {
+	Index, Start, Finish int64
+}
+
+// Writer is a script that embeds [Write].
+type Writer interface {
+	Set(Write)
+}
+
+// Set fills in the part of a script's arguments that all writes share.
+func (w *Write) Set(write Write) { *w = write }
+
+// Submit applies scores to the current period, in order. Its text is a verdict for each,
+// and after that it replies with the players' earlier metadata.
+type Submit struct {
+	Write
+	Aggregation       ranking.Aggregation
+	OpensAt, ClosesAt *int64
+	Scores            []Score
+}
+
+// Score is one of [Submit]'s.
+type Score struct {
+	Player string
+	// Columns is empty if the caller has refused the score, and only asks whether it has a receipt.
+	Columns    string
+	AchievedAt *int64
+	Metadata   string
+	Receipt    *Receipt
+}
+
+// Receipt is where a score's first verdict is kept, and what a repeat must match.
+type Receipt struct {
+	Key         keys.Key
+	Fingerprint string
+}
+
+// Correct replaces a player's entry. Its text is a verdict, and after that it replies with the earlier metadata.
+type Correct struct {
+	Write
+	Player, Columns  string
+	KeepsTiebreakers bool
+	// AchievedAt and Metadata keep the entry's own if nil.
+	AchievedAt *int64
+	Metadata   *string
+}
+
+// Remove takes out a player's entry, also one that a ban hides. Its text is empty if there was none.
+type Remove struct {
+	Write
+	Player       string
+	IfAchievedAt *int64
+}
+
+// Ban acts on a ban, then hides or restores the player's entry in the table to match. Its text is empty if nothing changed.
+type Ban struct {
+	Write
+	Banned keys.Key
+	Player string
+	Action BanAction
+	// Reason is JSON.
+	Reason string
+}
+
+// BanAction says what [Ban] does to the ban itself.
+type BanAction string
+
+// The actions.
+const (
+	SetBan   BanAction = "set"
+	LiftBan  BanAction = "lift"
+	LeaveBan BanAction = "leave"
+)
+
+// Update stores new settings, and the level that they need.
+type Update struct {
+	Write
+	Settings string
+	Level    int
+}
+
+// Reset empties the table, and forgets every receipt.
+type Reset struct {
+	Write
+	Unlink []keys.Key
+}
+
+// Forget drops the history.
+type Forget struct{ Write }
+
+// Tick announces a new period, as any write would.
+type Tick struct{ Write }
