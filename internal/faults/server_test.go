@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tiebreak/tiebreak/internal/redistest"
+	"github.com/tiebreak/tiebreak/internal/released"
 	"github.com/tiebreak/tiebreak/internal/serve"
 	"github.com/tiebreak/tiebreak/internal/servertest"
 )
@@ -49,6 +50,7 @@ type server struct {
 	process *redistest.Process
 
 	t       *testing.T
+	binary  string
 	addr    string
 	flags   []string
 	env     []string
@@ -64,8 +66,27 @@ func startServer(t *testing.T, flags ...string) *server {
 	return s
 }
 
+// startReleasedServer is startServer with the last release's binary.
+func startReleasedServer(t *testing.T, flags ...string) *server {
+	t.Helper()
+	s := newReleasedServer(t, flags...)
+	s.restart()
+	s.AwaitReady()
+	return s
+}
+
+func newReleasedServer(t *testing.T, flags ...string) *server {
+	return newServerOf(t, released.BinaryFor(t), flags)
+}
+
 func newServer(t *testing.T, flags ...string) *server {
-	s := &server{t: t, addr: redistest.FreeAddr(t), flags: flags, logPath: filepath.Join(t.TempDir(), "log")}
+	self, err := os.Executable()
+	require.NoError(t, err)
+	return newServerOf(t, self, flags)
+}
+
+func newServerOf(t *testing.T, binary string, flags []string) *server {
+	s := &server{t: t, binary: binary, addr: redistest.FreeAddr(t), flags: flags, logPath: filepath.Join(t.TempDir(), "log")}
 	s.Client = servertest.NewClient(t, "http://"+s.addr)
 	t.Cleanup(func() {
 		log := s.log()
@@ -105,10 +126,8 @@ func (s *server) spawn() {
 	log, err := os.OpenFile(s.logPath, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	require.NoError(s.t, err)
 	defer log.Close()
-	self, err := os.Executable()
-	require.NoError(s.t, err)
 
-	cmd := exec.Command(self, append([]string{"--listen", s.addr}, s.flags...)...)
+	cmd := exec.Command(s.binary, append([]string{"--listen", s.addr}, s.flags...)...)
 	cmd.Env = append(append(os.Environ(), beServer+"=1"), s.env...)
 	cmd.Stdout, cmd.Stderr = log, log
 	s.process = redistest.Spawn(s.t, cmd)
