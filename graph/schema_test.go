@@ -1,8 +1,9 @@
 package graph_test
 
 import (
-	"fmt"
 	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/99designs/gqlgen/graphql/introspection"
@@ -10,56 +11,38 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/formatter"
 
 	"github.com/tiebreak/tiebreak/graph/generated"
 	"github.com/tiebreak/tiebreak/graph/schema"
+	"github.com/tiebreak/tiebreak/internal/released"
 	"github.com/tiebreak/tiebreak/internal/servertest"
 )
 
 func servedSchema() *ast.Schema { return generated.NewExecutableSchema(generated.Config{}).Schema() }
 
+// loadReleased returns the last release's schema. .ci/check-schema.js holds this one to it.
 func loadReleased(t *testing.T) *ast.Schema {
-	text, err := os.ReadFile("testdata/released.graphqls")
+	files, err := filepath.Glob(filepath.Join(released.SourceFor(t), "graph", "schema", "*.graphqls"))
 	require.NoError(t, err)
-	return gqlparser.MustLoadSchema(&ast.Source{Input: string(text)})
+	require.NotEmpty(t, files)
+	var sources []*ast.Source
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		require.NoError(t, err)
+		sources = append(sources, &ast.Source{Name: file, Input: string(text)})
+	}
+	return gqlparser.MustLoadSchema(sources...)
 }
 
-// promises lists what clients can rely on: each type, field, argument and enum value, as declared.
-func promises(s *ast.Schema) map[string]string {
-	all := map[string]string{}
-	for name, definition := range s.Types {
-		all[name] = fmt.Sprint(definition.Kind, " ", definition.Description)
-		for _, value := range definition.EnumValues {
-			all[name+"."+value.Name] = value.Description
-		}
-		for _, field := range definition.Fields {
-			path := name + "." + field.Name
-			all[path] = fmt.Sprint(field.Type, field.DefaultValue, " ", field.Description)
-			if definition.Kind == ast.InputObject && field.Type.NonNull && field.DefaultValue == nil {
-				all[name] += " requires " + field.Name
-			}
-			for _, argument := range field.Arguments {
-				all[path+"("+argument.Name+")"] = fmt.Sprint(argument.Type, argument.DefaultValue)
-				if argument.Type.NonNull && argument.DefaultValue == nil {
-					all[path] += " requires " + argument.Name
-				}
-			}
-		}
-	}
-	return all
-}
-
-func TestServedSchemaKeepsTheReleasedContract(t *testing.T) {
-	served := promises(servedSchema())
-	for path, promise := range promises(loadReleased(t)) {
-		kept, exists := served[path]
-		assert.True(t, exists, "%s is gone", path)
-		assert.Equal(t, promise, kept, path)
-	}
+func formatted(s *ast.Schema) string {
+	var text strings.Builder
+	formatter.NewFormatter(&text).FormatSchema(s)
+	return text.String()
 }
 
 func TestPrintedSchemaIsTheServedOne(t *testing.T) {
-	assert.Equal(t, promises(servedSchema()), promises(gqlparser.MustLoadSchema(&ast.Source{Input: schema.SDL()})))
+	assert.Equal(t, formatted(servedSchema()), formatted(gqlparser.MustLoadSchema(&ast.Source{Input: schema.SDL()})))
 }
 
 func TestAnyoneCanIntrospect(t *testing.T) {

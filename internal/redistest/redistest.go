@@ -3,6 +3,7 @@
 //
 // TIEBREAK_TEST_REDIS_SERVER names another binary, such as valkey-server.
 // TIEBREAK_TEST_REDIS_MODE=cluster makes [Each] use a Redis Cluster.
+// Under either, [Each] leaves out the embedded store, which they do not change.
 package redistest
 
 import (
@@ -29,7 +30,9 @@ func Each(t *testing.T, test func(t *testing.T, client redis.UniversalClient)) {
 	t.Helper()
 	switch mode := os.Getenv("TIEBREAK_TEST_REDIS_MODE"); mode {
 	case "", "standalone":
-		t.Run("embedded", func(t *testing.T) { test(t, Embedded(t)) })
+		if os.Getenv("TIEBREAK_TEST_REDIS_SERVER") == "" {
+			t.Run("embedded", func(t *testing.T) { test(t, Embedded(t)) })
+		}
 		t.Run("redis", func(t *testing.T) { test(t, Start(t).Client()) })
 	case "cluster":
 		t.Run("cluster", func(t *testing.T) { test(t, StartCluster(t, 0).Client()) })
