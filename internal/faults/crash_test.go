@@ -3,7 +3,6 @@ package faults
 import (
 	"net"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -122,7 +121,7 @@ func TestClusterFailoverThenSlotMoveUnderLoad(t *testing.T) {
 			split := false
 			cluster.MoveSlot(slot, func() {
 				split = true
-				time.Sleep(10 * poll) // Every writer tries while the keys are on two nodes.
+				load.awaitEveryWriter()
 			})
 			require.True(t, split, "the slot held no keys")
 		})

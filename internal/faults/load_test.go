@@ -1,14 +1,15 @@
 package faults
 
 import (
+	"context"
 	"fmt"
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/time/rate"
 
 	"github.com/tiebreak/tiebreak/ranking"
 )
@@ -23,6 +24,8 @@ const (
 	maxPlayers      = 2000
 	// betweenFaults is how many scores must be acknowledged before the next fault.
 	betweenFaults = 100
+	// scoresPerSecond, for each writer, leaves the machine to the tests that run beside this one.
+	scoresPerSecond = 50
 )
 
 // watchedPlayer is the first writer's first player, whom later ones tie with or pass.
@@ -35,7 +38,8 @@ type load struct {
 	boards  []string
 
 	writers      sync.WaitGroup
-	stopping     atomic.Bool
+	stopWriters  context.CancelFunc
+	attempts     [writers]atomic.Int64
 	acknowledged []atomic.Int64 // by board
 	retries      atomic.Int64
 	faults       int
@@ -50,23 +54,25 @@ type sent struct {
 }
 
 func startLoad(t *testing.T, servers []*server, boards ...string) *load {
-	l := &load{t: t, servers: servers, boards: boards, acknowledged: make([]atomic.Int64, len(boards))}
+	ctx, cancel := context.WithCancel(t.Context())
+	l := &load{t: t, servers: servers, boards: boards, stopWriters: cancel, acknowledged: make([]atomic.Int64, len(boards))}
 	for writer := range writers {
-		l.writers.Go(func() { l.write(writer) })
+		l.writers.Go(func() { l.write(ctx, writer) })
 	}
 	t.Cleanup(l.stop)
 	l.awaitProgress()
 	return l
 }
 
-func (l *load) write(writer int) {
-	turn := writer
-	for n := 0; n < maxPlayers*scoresPerPlayer && !l.stopping.Load(); n++ {
+func (l *load) write(ctx context.Context, writer int) {
+	turn, pace := writer, rate.NewLimiter(scoresPerSecond, 1)
+	for n := 0; n < maxPlayers*scoresPerPlayer && pace.Wait(ctx) == nil; n++ {
 		board := writer * len(l.boards) / writers
 		s := score{Board: l.boards[board], Player: fmt.Sprintf("w%d-%d", writer, n/scoresPerPlayer), Value: 1 << (n % scoresPerPlayer * 2)}
 		attempt := func() ranking.Code {
 			turn++
 			_, code := l.servers[turn%len(l.servers)].submit(s)
+			l.attempts[writer].Add(1)
 			return code
 		}
 		var outcome ranking.Code
@@ -84,7 +90,6 @@ func (l *load) write(writer int) {
 		l.mu.Lock()
 		l.sent = append(l.sent, sent{s, outcome})
 		l.mu.Unlock()
-		time.Sleep(poll) // Leaves the machine to the tests that run beside this one.
 	}
 }
 
@@ -107,8 +112,20 @@ func (l *load) awaitProgress() {
 	}
 }
 
+// awaitEveryWriter waits until each writer has had an answer to a score that it sent after this call.
+func (l *load) awaitEveryWriter() {
+	l.t.Helper()
+	var goals [writers]int64
+	for i := range goals {
+		goals[i] = l.attempts[i].Load() + 2 // The next may be under way.
+	}
+	for i, goal := range goals {
+		require.Eventually(l.t, func() bool { return l.attempts[i].Load() >= goal }, patience, poll, "writer %d is stuck", i)
+	}
+}
+
 func (l *load) stop() {
-	l.stopping.Store(true)
+	l.stopWriters()
 	l.writers.Wait()
 }
 

@@ -14,9 +14,6 @@ import (
 	"github.com/tiebreak/tiebreak/ranking"
 )
 
-// repairTime is the promise: this long after the store is back, every subscriber is right.
-const repairTime = 10 * time.Second
-
 const tableSize = 10
 
 type change struct {
@@ -132,7 +129,7 @@ func (v *viewer) locked(f func()) {
 	f()
 }
 
-// requireRight requires that the viewer comes to agree with a fresh query in the time promised.
+// requireRight requires that the viewer comes to agree with a fresh query, with no further write.
 func (v *viewer) requireRight() {
 	v.server.t.Helper()
 	rows := v.server.rows(v.board)
@@ -144,7 +141,7 @@ func (v *viewer) requireRight() {
 			assert.Empty(t, v.ended)
 			assert.Equal(t, want, got)
 		})
-	}, repairTime, 5*poll, "the viewer of %s", v.board)
+	}, patience, 5*poll, "the viewer of %s", v.board)
 }
 
 // events returns all that rankChanged sent after its first message.

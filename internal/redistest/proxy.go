@@ -20,6 +20,7 @@ type Proxy struct {
 	t        testing.TB
 	upstream string
 	pumps    sync.WaitGroup
+	discards chan struct{}
 
 	mu      sync.Mutex
 	links   map[*link]struct{}
@@ -57,7 +58,7 @@ func NewProxy(t testing.TB, addr string) *Proxy {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
-	p := &Proxy{Addr: listener.Addr().String(), t: t, upstream: addr, links: map[*link]struct{}{}}
+	p := &Proxy{Addr: listener.Addr().String(), t: t, upstream: addr, discards: make(chan struct{}, 1), links: map[*link]struct{}{}}
 	p.pumps.Go(func() {
 		for {
 			client, err := listener.Accept()
@@ -112,6 +113,9 @@ func (p *Proxy) Cut(which Which) int { return p.each(which, (*link).close) }
 func (p *Proxy) Silence(which Which) int {
 	return p.each(which, func(l *link) { l.silent.Store(true) })
 }
+
+// Discards gives a signal if a silent connection has discarded anything since the last one.
+func (p *Proxy) Discards() <-chan struct{} { return p.discards }
 
 // Stall silences every connection, and each new one until Resume.
 func (p *Proxy) Stall() {
@@ -188,6 +192,10 @@ func (p *Proxy) pump(l *link, from, to net.Conn, pass func(*link, []byte) bool) 
 			break
 		}
 		if l.silent.Load() {
+			select {
+			case p.discards <- struct{}{}:
+			default:
+			}
 			continue
 		}
 		if !pass(l, buffer[:n]) {

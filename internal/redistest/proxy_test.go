@@ -1,9 +1,9 @@
 package redistest_test
 
 import (
-	"context"
+	"io"
+	"net"
 	"testing"
-	"time"
 
 	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
@@ -37,22 +37,25 @@ func TestProxySilencesAndCutsSubscribersOnly(t *testing.T) {
 
 	require.Equal(t, 1, proxy.Silence(redistest.Subscribers))
 	require.Equal(t, int64(1), client.Publish(t.Context(), "news", "lost").Val())
-	_, err = subscriber.ReceiveTimeout(t.Context(), 100*time.Millisecond)
-	require.ErrorContains(t, err, "timeout")
+	<-proxy.Discards()
 
 	require.Equal(t, 1, proxy.Cut(redistest.Subscribers))
 	_, err = subscriber.Receive(t.Context())
-	require.Error(t, err)
+	require.ErrorIs(t, err, io.EOF, "the message must not come before the end")
 }
 
 func TestProxyStallsNewConnectionsUntilResumed(t *testing.T) {
 	t.Parallel()
 	proxy := redistest.NewProxy(t, redistest.Start(t).Addr)
-	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
-	defer cancel()
 
 	proxy.Stall()
-	require.Error(t, proxy.Client().Ping(ctx).Err())
+	stalled, err := net.Dial("tcp", proxy.Addr)
+	require.NoError(t, err)
+	defer stalled.Close()
+	_, err = io.WriteString(stalled, "SET k v\r\n")
+	require.NoError(t, err)
+	<-proxy.Discards()
+
 	proxy.Resume()
-	require.NoError(t, proxy.Client().Ping(t.Context()).Err())
+	require.ErrorIs(t, proxy.Client().Get(t.Context(), "k").Err(), redis.Nil)
 }

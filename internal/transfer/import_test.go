@@ -88,12 +88,13 @@ func TestAnInterruptedImportCountsNothingTwice(t *testing.T) {
 		r.create(board, settings)
 		r.interrupted().fails("interrupted; stopped after 1000 of 2100 rows", "import", board, r.file(csv(rows...)))
 		require.Len(t, r.standings(board), 2000)
-		if i == 1 {
-			time.Sleep(time.Second) // so that the second run chooses other times
-		}
 
 		savedAgain := r.file(strings.ReplaceAll(csv(rows...), "\n", "\r\n"))
-		require.Contains(t, r.must("import", board, savedAgain), "2000 rows")
+		second := r
+		if i == 1 {
+			second = r.later(time.Second) // so that it chooses other times
+		}
+		require.Contains(t, second.must("import", board, savedAgain), "2000 rows")
 		require.Equal(t, rows, r.standings(board))
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/alecthomas/kong"
 	"github.com/stretchr/testify/require"
@@ -131,13 +132,36 @@ func ties(n int) (rows []string) {
 
 func csv(rows ...string) string { return "playerId,score\n" + strings.Join(rows, "\n") }
 
-// meddling returns a rig whose nth request of an operation goes to meddle, which may pass it on.
-func (r rig) meddling(operation string, n int32, meddle func(w http.ResponseWriter, pass func(http.ResponseWriter))) rig {
+func (r rig) reverseProxy() *httputil.ReverseProxy {
 	target, err := url.Parse(r.url)
 	require.NoError(r.t, err)
-	server := httputil.NewSingleHostReverseProxy(target)
+	return httputil.NewSingleHostReverseProxy(target)
+}
+
+// through returns a rig whose commands call handler in place of the server.
+func (r rig) through(handler http.Handler) rig {
+	proxy := httptest.NewServer(handler)
+	r.t.Cleanup(proxy.Close)
+	r.url = proxy.URL
+	return r
+}
+
+// later returns a rig whose commands find the server's clock ahead by that much.
+func (r rig) later(by time.Duration) rig {
+	server := r.reverseProxy()
+	server.ModifyResponse = func(response *http.Response) error {
+		now, err := http.ParseTime(response.Header.Get("Date"))
+		response.Header.Set("Date", now.Add(by).Format(http.TimeFormat))
+		return err
+	}
+	return r.through(server)
+}
+
+// meddling returns a rig whose nth request of an operation goes to meddle, which may pass it on.
+func (r rig) meddling(operation string, n int32, meddle func(w http.ResponseWriter, pass func(http.ResponseWriter))) rig {
+	server := r.reverseProxy()
 	var seen atomic.Int32
-	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+	return r.through(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		body, _ := io.ReadAll(request.Body)
 		request.Body = io.NopCloser(bytes.NewReader(body))
 		pass := func(w http.ResponseWriter) { server.ServeHTTP(w, request) }
@@ -147,9 +171,6 @@ func (r rig) meddling(operation string, n int32, meddle func(w http.ResponseWrit
 			pass(w)
 		}
 	}))
-	r.t.Cleanup(proxy.Close)
-	r.url = proxy.URL
-	return r
 }
 
 // interrupted returns a rig whose import is interrupted once its second batch is written, but before it knows.
