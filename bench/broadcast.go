@@ -23,6 +23,17 @@ func announceToTiebreak(score int) string {
 // broadcast compares one top 10 on many sockets with a bare server that sends the same bytes.
 // Each run has a new server process, so that its growth is the cost of the sockets.
 func (b *bench) broadcast(ctx context.Context) error {
+	title := fmt.Sprintf("%d sockets on one top 10", b.Sockets)
+	onTiebreak := func(s *system) (sample, error) {
+		if err := s.restartServer(ctx); err != nil {
+			return nil, err
+		}
+		return b.fanOut(ctx, s.server, announceToTiebreak)
+	}
+	if b.baseline != nil {
+		return b.againstPeer(title, onTiebreak)
+	}
+
 	binary, err := build(ctx, b.dir, module+"/bench/broadcast")
 	if err != nil {
 		return err
@@ -36,13 +47,8 @@ func (b *bench) broadcast(ctx context.Context) error {
 		return httpRequest("POST /publish", "", string(body))
 	}
 
-	_, err = b.compare(fmt.Sprintf("%d sockets on one top 10", b.Sockets),
-		side{b.tiebreak.name, func() (sample, error) {
-			if err := b.restartServer(ctx, b.tiebreak); err != nil {
-				return nil, err
-			}
-			return b.fanOut(ctx, b.tiebreak.server, announceToTiebreak)
-		}},
+	_, err = b.compare(title,
+		side{b.tiebreak.name, func() (sample, error) { return onTiebreak(b.tiebreak) }},
 		side{"Bare gorilla", func() (sample, error) {
 			bare, err := start(ctx, serverReady, os.Stderr, binary)
 			if err != nil {

@@ -48,6 +48,7 @@ func (b *bench) compare(title string, sides ...side) (float64, error) {
 			lines = append(lines, line(fmt.Sprint("in round ", round+1), ratio[:1], format))
 		}
 		headline = medians(ratios)[0].value
+		b.outcomes = append(b.outcomes, outcome{title, medians(runs[0])[0], medians(runs[1])[0], ratios})
 	}
 
 	table := tabwriter.NewWriter(b.out, 12, 0, 2, ' ', tabwriter.AlignRight)

@@ -1,4 +1,4 @@
-// Command bench measures Tiebreak against Podium and against bare Redis and websocket baselines.
+// Command bench measures Tiebreak against Podium, bare Redis and websocket servers, or another Tiebreak binary.
 // docs/performance.md describes the method. It reads CPU time and memory from /proc, so it needs Linux.
 package main
 
@@ -20,20 +20,22 @@ import (
 )
 
 type options struct {
-	Only         []string      `enum:"${workloads}" default:"${workloads}" placeholder:"NAME" help:"Workloads to run, from ${workloads}. All by default."`
-	Players      int           `default:"1000000" help:"Players on the board."`
-	LargePlayers int           `default:"10000000" help:"Players on the second board of scale."`
-	Connections  int           `default:"64" help:"Connections that send requests."`
-	Sockets      int           `default:"10000" help:"Websockets in broadcast and watchers."`
-	WriteRate    int           `default:"1000" help:"Scores a second in mixed and watchers."`
-	Rounds       int           `default:"3" help:"Runs of each side of a comparison."`
-	Duration     time.Duration `default:"3s" help:"Length of one run."`
-	Server       string        `type:"existingfile" placeholder:"FILE" help:"A tiebreak binary to use instead of building one."`
-	Redis        string        `placeholder:"HOST:PORT" help:"A running Redis to use instead of starting one. It stays filled for the next time."`
-	PodiumURL    *url.URL      `and:"podium" placeholder:"URL" help:"A running Podium to compare with."`
-	PodiumRedis  string        `and:"podium" placeholder:"HOST:PORT" help:"Podium's Redis, to fill the key ${board}."`
-	PodiumPID    int           `name:"podium-pid" placeholder:"PID" help:"Podium's process, to report its CPU and memory."`
-	Chart        string        `type:"path" placeholder:"FILE" help:"Write the ratios to Podium as an SVG chart."`
+	Only           []string      `enum:"${workloads}" default:"${workloads}" placeholder:"NAME" help:"Workloads to run, from ${workloads}. All by default."`
+	Players        int           `default:"1000000" help:"Players on the board."`
+	LargePlayers   int           `default:"10000000" help:"Players on the second board of scale."`
+	Connections    int           `default:"64" help:"Connections that send requests."`
+	Sockets        int           `default:"10000" help:"Websockets in broadcast and watchers."`
+	WriteRate      int           `default:"1000" help:"Scores a second in mixed and watchers."`
+	Rounds         int           `default:"3" help:"Runs of each side of a comparison."`
+	Duration       time.Duration `default:"3s" help:"Length of one run."`
+	Server         string        `type:"existingfile" placeholder:"FILE" help:"A tiebreak binary to use instead of building one."`
+	Baseline       bool          `help:"Compare every workload with the last release, built from git history."`
+	BaselineServer string        `type:"existingfile" placeholder:"FILE" help:"Compare every workload with this tiebreak binary instead."`
+	Redis          string        `placeholder:"HOST:PORT" help:"A running Redis to use instead of starting one. It stays filled for the next time."`
+	PodiumURL      *url.URL      `and:"podium" placeholder:"URL" help:"A running Podium to compare with."`
+	PodiumRedis    string        `and:"podium" placeholder:"HOST:PORT" help:"Podium's Redis, to fill the key ${board}."`
+	PodiumPID      int           `name:"podium-pid" placeholder:"PID" help:"Podium's process, to report its CPU and memory."`
+	Chart          string        `type:"path" placeholder:"FILE" help:"Write the ratios to Podium as an SVG chart."`
 }
 
 // Validate is called by kong.
@@ -51,6 +53,8 @@ func (o *options) Validate() error {
 		}
 	}
 	switch {
+	case o.hasBaseline() && (o.PodiumURL != nil || o.Redis != ""):
+		return errors.New("a baseline is the only peer, and both sides get a new Redis: remove --podium-url and --redis")
 	case o.Chart != "" && o.PodiumURL == nil:
 		return errors.New("--chart draws the ratios to Podium, so it needs --podium-url")
 	case min(o.Connections, o.Sockets, o.WriteRate, o.Rounds) < 1 || o.Duration <= 0:
@@ -92,7 +96,9 @@ type bench struct {
 	dir      string // holds the binaries that the run builds
 	tiebreak *system
 	podium   *system // nil without --podium-url
+	baseline *system // nil without --baseline or --baseline-server
 	bars     []bar
+	outcomes []outcome
 }
 
 func run(ctx context.Context, o options, out io.Writer) error {
@@ -108,7 +114,7 @@ func run(ctx context.Context, o options, out io.Writer) error {
 			return err
 		}
 	}
-	if b.tiebreak, err = b.startTiebreak(ctx, o.Redis, o.Players); err != nil {
+	if b.tiebreak, err = startTiebreak(ctx, "Tiebreak", b.Server, o.Redis, o.Players); err != nil {
 		return err
 	}
 	defer b.tiebreak.close()
@@ -118,6 +124,12 @@ func run(ctx context.Context, o options, out io.Writer) error {
 		}
 		defer b.podium.close()
 	}
+	if o.hasBaseline() {
+		if b.baseline, err = b.startBaseline(ctx); err != nil {
+			return err
+		}
+		defer b.baseline.close()
+	}
 
 	for _, name := range o.Only {
 		log.Printf("running %s", name)
@@ -125,15 +137,18 @@ func run(ctx context.Context, o options, out io.Writer) error {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	if o.Chart == "" {
-		return nil
+	switch {
+	case b.baseline != nil:
+		return b.summarise()
+	case o.Chart != "":
+		return writeChart(o.Chart, b.bars)
 	}
-	return writeChart(o.Chart, b.bars)
+	return nil
 }
 
 func (b *bench) runWorkload(ctx context.Context, name string) error {
 	if i := slices.IndexFunc(workloads, func(w workload) bool { return w.name == name }); i >= 0 {
-		return b.againstPodium(workloads[i].title, func(s *system) (sample, error) {
+		return b.againstPeer(workloads[i].title, func(s *system) (sample, error) {
 			return b.throughput(ctx, s, s.request(workloads[i]))
 		})
 	}

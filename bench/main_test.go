@@ -13,6 +13,8 @@ import (
 	"github.com/tiebreak/tiebreak/internal/redistest"
 )
 
+const tiny = "--players 200 --large-players 1500 --connections 4 --sockets 20 --write-rate 200 --rounds 1 --duration 100ms"
+
 func parse(args string) (o options, err error) {
 	_, err = newParser(&o).Parse(strings.Fields(args))
 	return o, err
@@ -26,13 +28,15 @@ func TestOptions(t *testing.T) {
 	for args, fault := range map[string]string{
 		"--redis 192.0.2.1:6379": "not a loopback",
 		"--redis :6379":          "not a loopback",
-		"--podium-url http://podium.invalid:1 --podium-redis 127.0.0.1:2": "not a loopback",
-		"--podium-url http://127.0.0.1:1 --podium-redis 192.0.2.1:2":      "not a loopback",
-		"--podium-url http://127.0.0.1:1":                                 "--podium-redis",
-		"--chart ratios.svg":                                              "needs --podium-url",
-		"--players 99":                                                    "from 100 to 10000000",
-		"--rounds 0":                                                      "positive",
-		"--only top5":                                                     "top5",
+		"--podium-url http://podium.invalid:1 --podium-redis 127.0.0.1:2":   "not a loopback",
+		"--podium-url http://127.0.0.1:1 --podium-redis 192.0.2.1:2":        "not a loopback",
+		"--podium-url http://127.0.0.1:1":                                   "--podium-redis",
+		"--chart ratios.svg":                                                "needs --podium-url",
+		"--players 99":                                                      "from 100 to 10000000",
+		"--baseline --redis localhost:1":                                    "both sides get a new Redis",
+		"--baseline --podium-url http://[::1]:1 --podium-redis 127.0.0.1:2": "the only peer",
+		"--rounds 0":  "positive",
+		"--only top5": "top5",
 	} {
 		_, err := parse(args)
 		assert.ErrorContains(t, err, fault, args)
@@ -57,8 +61,7 @@ func TestChartDrawsBarsToScale(t *testing.T) {
 }
 
 func TestEveryWorkloadRunsAtATinySize(t *testing.T) {
-	o, err := parse("--players 200 --large-players 1500 --connections 4 --sockets 20 --write-rate 200 --rounds 1 --duration 100ms" +
-		" --redis " + redistest.Start(t).Addr)
+	o, err := parse(tiny + " --redis " + redistest.Start(t).Addr)
 	require.NoError(t, err)
 	var out strings.Builder
 	require.NoError(t, run(t.Context(), o, &out))

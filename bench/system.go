@@ -25,6 +25,7 @@ var adminKey, serverKey = rand.Text() + rand.Text(), rand.Text() + rand.Text()
 // system is one side of a comparison: a server, and the Redis that holds its filled board.
 type system struct {
 	name    string
+	binary  string // empty unless the server is a Tiebreak
 	players int
 	server  process
 	redis   process
@@ -69,14 +70,14 @@ func (s *system) info(ctx context.Context, section, field string) float64 {
 	return value
 }
 
-func (b *bench) startTiebreak(ctx context.Context, redisAddr string, players int) (*system, error) {
-	s, err := openSystem(ctx, "Tiebreak", redisAddr, players)
+func startTiebreak(ctx context.Context, name, binary, redisAddr string, players int) (*system, error) {
+	s, err := openSystem(ctx, name, redisAddr, players)
 	if err != nil {
 		return nil, err
 	}
-	s.request = func(w workload) request { return w.tiebreak }
+	s.binary, s.request = binary, func(w workload) request { return w.tiebreak }
 	return s.filledBy(ctx, func(ctx context.Context) error {
-		if err := b.restartServer(ctx, s); err != nil {
+		if err := s.restartServer(ctx); err != nil {
 			return err
 		}
 		return s.fillBoard(ctx)
@@ -84,12 +85,12 @@ func (b *bench) startTiebreak(ctx context.Context, redisAddr string, players int
 }
 
 // restartServer gives the system a new Tiebreak process, whose memory owes nothing to earlier workloads.
-func (b *bench) restartServer(ctx context.Context, s *system) (err error) {
+func (s *system) restartServer(ctx context.Context) (err error) {
 	s.server.close()
-	s.server, err = start(ctx, serverReady, os.Stderr, b.Server, "--listen", "127.0.0.1:0", "--redis-url", "redis://"+s.redis.addr,
+	s.server, err = start(ctx, serverReady, os.Stderr, s.binary, "--listen", "127.0.0.1:0", "--redis-url", "redis://"+s.redis.addr,
 		"--key-prefix", board, "--admin-key", adminKey, "--server-key", serverKey)
 	if err == nil {
-		log.Printf("Tiebreak is process %d at http://%s", s.server.pid, s.server.addr)
+		log.Printf("%s is process %d at http://%s", s.name, s.server.pid, s.server.addr)
 	}
 	return err
 }

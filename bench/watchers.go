@@ -44,17 +44,20 @@ func (w *watcher) last() (row, int) {
 
 // watchers compares Redis's work under the same writes with many watchers and with a tenth as many.
 func (b *bench) watchers(ctx context.Context) error {
+	title := fmt.Sprintf("A socket for each player's rank, under %d scores a second", b.WriteRate)
+	if b.baseline != nil {
+		return b.againstPeer(title, func(s *system) (sample, error) { return b.watch(ctx, s, b.Sockets) })
+	}
 	var sides []side
 	for _, count := range []int{b.Sockets, max(b.Sockets/10, 1)} {
-		sides = append(sides, side{fmt.Sprint(count, " watchers"), func() (sample, error) { return b.watch(ctx, count) }})
+		sides = append(sides, side{fmt.Sprint(count, " watchers"), func() (sample, error) { return b.watch(ctx, b.tiebreak, count) }})
 	}
-	_, err := b.compare(fmt.Sprintf("A socket for each player's rank, under %d scores a second", b.WriteRate), sides...)
+	_, err := b.compare(title, sides...)
 	return err
 }
 
-func (b *bench) watch(ctx context.Context, count int) (measured sample, err error) {
-	s := b.tiebreak
-	if err := b.restartServer(ctx, s); err != nil {
+func (b *bench) watch(ctx context.Context, s *system, count int) (measured sample, err error) {
+	if err := s.restartServer(ctx); err != nil {
 		return nil, err
 	}
 	watchers, subscriptions := make([]*watcher, count), make([]subscription, count)

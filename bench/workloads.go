@@ -7,9 +7,9 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// peers measures Tiebreak, and Podium if there is one.
+// peers measures Tiebreak, and Podium or the baseline if there is one.
 func (b *bench) peers(measure func(*system) (sample, error)) (sides []side) {
-	for _, s := range []*system{b.tiebreak, b.podium} {
+	for _, s := range []*system{b.tiebreak, b.podium, b.baseline} {
 		if s != nil {
 			sides = append(sides, side{s.name, func() (sample, error) { return measure(s) }})
 		}
@@ -17,7 +17,7 @@ func (b *bench) peers(measure func(*system) (sample, error)) (sides []side) {
 	return sides
 }
 
-func (b *bench) againstPodium(title string, measure func(*system) (sample, error)) error {
+func (b *bench) againstPeer(title string, measure func(*system) (sample, error)) error {
 	ratio, err := b.compare(title, b.peers(measure)...)
 	b.bars = append(b.bars, bar{title, ratio})
 	return err
@@ -32,7 +32,7 @@ func (b *bench) memory(ctx context.Context) error {
 }
 
 func (b *bench) mixed(ctx context.Context) error {
-	return b.againstPodium(fmt.Sprintf("Top 100 under %d scores a second", b.WriteRate), func(s *system) (sample, error) {
+	return b.againstPeer(fmt.Sprintf("Top 100 under %d scores a second", b.WriteRate), func(s *system) (sample, error) {
 		var reads sample
 		var writeRate float64
 		group, ctx := errgroup.WithContext(ctx)
@@ -50,26 +50,33 @@ func (b *bench) mixed(ctx context.Context) error {
 }
 
 func (b *bench) lists(ctx context.Context) error {
+	title := fmt.Sprintf("Submit lists of %d scores", listSize)
+	if b.baseline != nil {
+		return b.againstPeer(title, func(s *system) (sample, error) { return b.throughput(ctx, s, submitList(listSize)) })
+	}
 	bare, err := b.startBareRedis(ctx)
 	if err != nil {
 		return err
 	}
 	defer bare.close()
-	_, err = b.compare(fmt.Sprintf("Submit lists of %d scores", listSize),
+	_, err = b.compare(title,
 		b.throughputSide(ctx, b.tiebreak.name, b.tiebreak, submitList(listSize)),
 		b.throughputSide(ctx, bare.name, bare, bareList(listSize)))
 	return err
 }
 
 func (b *bench) scale(ctx context.Context) error {
-	large, err := b.startTiebreak(ctx, "", b.LargePlayers)
+	large, err := startTiebreak(ctx, b.tiebreak.name, b.tiebreak.binary, "", b.LargePlayers)
 	if err != nil {
 		return err
 	}
 	defer large.close()
+	if b.baseline != nil {
+		return b.scaleAgainstBaseline(ctx, large)
+	}
 	systems := []*system{large, b.tiebreak}
 	for _, s := range systems {
-		if err := b.restartServer(ctx, s); err != nil {
+		if err := s.restartServer(ctx); err != nil {
 			return err
 		}
 	}

@@ -1,0 +1,66 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"path/filepath"
+	"slices"
+	"text/tabwriter"
+
+	"github.com/tiebreak/tiebreak/internal/released"
+)
+
+func (o *options) hasBaseline() bool { return o.Baseline || o.BaselineServer != "" }
+
+// startBaseline runs the other Tiebreak binary on a Redis of its own, which that binary fills.
+func (b *bench) startBaseline(ctx context.Context) (*system, error) {
+	binary := b.BaselineServer
+	if binary == "" {
+		log.Printf("building the release %.7s", released.Commit)
+		binary = filepath.Join(b.dir, "released")
+		if err := released.Build(ctx, binary); err != nil {
+			return nil, err
+		}
+	}
+	return startTiebreak(ctx, "Baseline", binary, "", b.Players)
+}
+
+// scaleAgainstBaseline compares the two binaries on boards of the large size.
+func (b *bench) scaleAgainstBaseline(ctx context.Context, large *system) error {
+	baseline, err := startTiebreak(ctx, b.baseline.name, b.baseline.binary, "", large.players)
+	if err != nil {
+		return err
+	}
+	defer baseline.close()
+	for _, w := range workloads {
+		if _, err := b.compare(fmt.Sprintf("%s, among %d players", w.title, large.players),
+			b.throughputSide(ctx, large.name, large, w.tiebreak),
+			b.throughputSide(ctx, baseline.name, baseline, w.tiebreak)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// outcome is a comparison's headline figure on each side, and its ratios by round.
+type outcome struct {
+	title        string
+	ours, theirs figure
+	ratios       []sample
+}
+
+// summarise prints a line for each comparison. The range shows whether a ratio is more than noise.
+func (b *bench) summarise() error {
+	table := tabwriter.NewWriter(b.out, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "\nAgainst the baseline\tFigure\t%s\t%s\tRatio\tRange\n", b.tiebreak.name, b.baseline.name)
+	for _, o := range b.outcomes {
+		var byRound []float64
+		for _, ratio := range o.ratios {
+			byRound = append(byRound, ratio[0].value)
+		}
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%.3f\t%.3f to %.3f\n", o.title, o.ours.name, format(o.ours), format(o.theirs),
+			medians(o.ratios)[0].value, slices.Min(byRound), slices.Max(byRound))
+	}
+	return table.Flush()
+}
