@@ -88,7 +88,7 @@ func serveInMemory(t *testing.T, client *redis.Client) func(operation string) ra
 	t.Cleanup(func() {
 		hub.Close()
 		assert.NoError(t, boards.Close())
-		time.Sleep(failTime) // In the bubble's time: calls that nobody waits for any more run out.
+		time.Sleep(patience) // In the bubble's time: calls that nobody waits for any more run out.
 	})
 	handler := graph.NewServer(graph.Config{Store: boards, Hub: hub, Logger: logger})
 	handler.AddTransport(transport.POST{})

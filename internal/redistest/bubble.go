@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/maintnotifications"
 )
 
 // BubbleClient returns a client for a test inside a testing/synctest bubble, whose t it takes. The server
@@ -25,7 +26,9 @@ func (s *Server) BubbleClient(t *testing.T) (client *redis.Client, silence func(
 		return near, nil
 	}
 	return closeWithTest(t, redis.NewClient(&redis.Options{
-		Dialer: dial, ContextTimeoutEnabled: true,
+		Addr: s.Addr, Dialer: dial, ContextTimeoutEnabled: true,
+		// This handshake can look a name up, and the resolver's channels must not belong to a bubble.
+		MaintNotificationsConfig: &maintnotifications.Config{Mode: maintnotifications.ModeDisabled},
 		// A full pool waits on timers that go-redis shares with clients outside the bubble, which is fatal.
 		PoolSize: 1000,
 	})), silence
