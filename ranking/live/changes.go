@@ -63,8 +63,9 @@ type relay struct {
 	// reason is set before updates is closed.
 	reason error
 
-	at     int64 // the last version delivered or left out
-	period *ranking.Period
+	at int64 // the last version delivered or left out
+	// table is the one subscribed to, in the current period.
+	table *store.Table
 	// checkpoint is set while the reader has not been told of at.
 	checkpoint <-chan time.Time
 }
@@ -106,7 +107,7 @@ func (s *relay) run() error {
 			}
 			ok = s.catchUp(u)
 		case <-s.checkpoint:
-			ok = s.send(&store.Change{Kind: store.Checkpoint, Version: s.at, Period: s.period})
+			ok = s.send(&store.Change{Kind: store.Checkpoint, Version: s.at, Period: s.table.Period})
 		}
 	}
 	if s.ctx.Err() != nil {
@@ -116,13 +117,13 @@ func (s *relay) run() error {
 }
 
 func (s *relay) catchUp(u update) bool {
-	s.period = u.head.Period
+	s.table = u.head
 	for s.at != u.from {
 		// A failure to read the history is one more way for changes to be undeliverable.
 		missed, _ := s.feed.History(s.ctx, s.at, u.from)
 		if len(missed) == 0 {
 			s.at = u.head.Version
-			return s.send(&store.Change{Kind: store.Sync, Version: s.at, Period: s.period})
+			return s.send(&store.Change{Kind: store.Sync, Version: s.at, Period: s.table.Period})
 		}
 		if !s.deliver(missed) {
 			return false
@@ -146,6 +147,9 @@ func (s *relay) deliver(changes []*store.Change) bool {
 }
 
 func (s *relay) wants(c *store.Change) bool {
+	if !c.Concerns(s.table) {
+		return false
+	}
 	if s.top == nil || c.PlayerID == "" {
 		return c.Kind != store.Checkpoint
 	}

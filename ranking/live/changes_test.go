@@ -126,26 +126,6 @@ func TestAGuardEndsASubscriptionBeforeTheNextChange(t *testing.T) {
 	})
 }
 
-func TestAPeriodsEndIsAnnouncedWithNoWrite(t *testing.T) {
-	t.Parallel()
-	s := newServer(t, redistest.Start(t).Client())
-	end := time.Now().Add(3 * time.Second).Truncate(time.Microsecond)
-	s.create(ranking.Settings{Schedule: &ranking.Schedule{Unit: ranking.Hour, Anchor: end}})
-	s.submit("a", 1)
-	feed, other := s.changes(live.ChangesOptions{}), newServer(t, s.client).changes(live.ChangesOptions{})
-	standing, top := s.standing("a"), s.table(live.TableOptions{First: 1})
-	require.Equal(t, "1:a=1 1:a=1 ", rows(next(t, standing).Entry, next(t, top).Entries[0]))
-
-	require.True(t, end.Equal(s.expect(feed, "SYNC", "RESET").Period.Start))
-	require.Nil(t, next(t, standing).Entry)
-	require.Empty(t, next(t, top).Entries)
-
-	must(s.store.SetScore(s.Context(), store.Correction{Board: board, PlayerID: "a", PeriodAt: new(end.Add(-time.Second))}))
-	require.True(t, end.Equal(s.expect(other, "SYNC", "RESET", "MOVED a from 1 to 1").Period.End))
-	s.submit("a", 2)
-	require.Equal(t, "1:a=2 ", rows(next(t, standing).Entry), "a correction in an ended period is not the standing")
-}
-
 func TestLeavingFreesEverything(t *testing.T) {
 	t.Parallel()
 	s := newServer(t, redistest.Start(t).Client())

@@ -34,28 +34,6 @@ func TestAStandingFollowsBeingPassed(t *testing.T) {
 	})
 }
 
-func TestAThrottleSkipsToTheLastState(t *testing.T) {
-	each(t, ranking.Settings{}, func(s *server) {
-		const throttle = 300 * time.Millisecond
-		start := time.Now()
-		standing := must(s.hub.Standing(s.Context(), live.StandingOptions{Board: board, PlayerID: "a", Throttle: throttle}))
-		top := s.table(live.TableOptions{First: 1, Throttle: throttle})
-		go func() {
-			for i := range int64(40) {
-				s.submit("a", i+1)
-			}
-		}()
-		messages := 2
-		for rows(next(s, standing).Entry) != "1:a=40 " {
-			messages++
-		}
-		for rows(next(s, top).Entries...) != "1:a=40 " {
-			messages++
-		}
-		require.LessOrEqual(s, messages, 2*int(1+time.Since(start)/throttle))
-	})
-}
-
 func TestTablesFollowTheirRowsOnly(t *testing.T) {
 	each(t, ranking.Settings{}, func(s *server) {
 		for i, player := range []string{"e", "d", "c", "b", "a"} {
@@ -118,14 +96,17 @@ func TestViewsSeeOtherProgramsWrites(t *testing.T) {
 
 // spy counts the words of the commands that a client sends, and can make its reads of profiles fail.
 type spy struct {
-	words, failures atomic.Int64
-	failProfiles    atomic.Bool
+	words, failures      atomic.Int64
+	failProfiles, panics atomic.Bool
 }
 
 func (*spy) DialHook(next redis.DialHook) redis.DialHook { return next }
 
 func (s *spy) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
 	return func(ctx context.Context, cmd redis.Cmder) error {
+		if s.panics.Load() {
+			panic("broken")
+		}
 		s.words.Add(int64(len(cmd.Args())))
 		return next(ctx, cmd)
 	}

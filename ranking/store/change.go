@@ -96,6 +96,11 @@ func (c *Change) TableID() string {
 	return c.table.PublicID
 }
 
+// Concerns reports whether the change is about the whole board, or about t or its like in another period.
+func (c *Change) Concerns(t *Table) bool {
+	return c.PlayerID == "" || c.table.ID.Scope == t.table.ID.Scope
+}
+
 // Player returns the profile of the player who moved or was removed, or nil for the other kinds.
 func (c *Change) Player(ctx context.Context) (*Player, error) {
 	if c.PlayerID == "" {

@@ -34,6 +34,17 @@ func TestTheHistoryComesInSmallSteps(t *testing.T) {
 	})
 }
 
+func TestAFeedAnnouncesAPeriodThatNoWriteHas(t *testing.T) {
+	each(t, func(w *world) {
+		w.start(ranking.Settings{Schedule: daily})
+		w.travel(monday)
+		feed := must(w.Follow(w.Context(), w.name))
+		defer feed.Close()
+		changes := must(feed.History(w.Context(), monday.UnixMicro(), feed.Table().Version))
+		require.Equal(w, []any{1, Reset, monday}, []any{len(changes), changes[0].Kind, changes[0].Period.Start})
+	})
+}
+
 func TestFollowingNeedsNoWrite(t *testing.T) {
 	t.Parallel()
 	node := redistest.Start(t)

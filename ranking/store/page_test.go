@@ -8,6 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/boards"
+	"github.com/tiebreak/tiebreak/ranking/internal/records"
 )
 
 func (w *world) fill(players int, score func(i int) int64) {
@@ -106,10 +108,11 @@ func TestTheLargestReadsFitInAScript(t *testing.T) {
 	})
 }
 
-func offlineRules(encoding ranking.Encoding) *rules {
-	r := &rules{board: &board{}, settings: &ranking.Settings{Encoding: encoding}}
-	r.codec, r.current = newCodec(r.settings), r.span(0)
-	return r
+func offlineTable(encoding ranking.Encoding) *boards.Table {
+	settings := &ranking.Settings{Encoding: encoding}
+	rules := &boards.Rules{Board: &boards.Board{}, Settings: settings, Codec: records.NewCodec(settings)}
+	rules.Current = &boards.Table{Rules: rules}
+	return rules.Current
 }
 
 // The checksum is no secret, so the fuzzer is given it.
@@ -120,17 +123,17 @@ func FuzzCursor(f *testing.F) {
 	f.Add([]byte("\xff"))
 	f.Fuzz(func(t *testing.T, body []byte) {
 		for _, encoding := range encodings {
-			r := offlineRules(encoding)
+			table := offlineTable(encoding)
 			raw := append(make([]byte, 4), body...)
-			binary.BigEndian.PutUint32(raw, r.current.checksum(raw))
+			binary.BigEndian.PutUint32(raw, checksum(table, raw))
 			cursor := cursorEncoding.EncodeToString(raw)
-			key, player, err := r.table(r.current, 0, 0).parseCursor("after", &cursor)
+			key, player, err := (&Table{table: table}).parseCursor("after", &cursor)
 			if err != nil {
 				require.Equal(t, ranking.InvalidInput, ranking.CodeOf(err))
 				continue
 			}
 			require.NotContains(t, []string{"", "nan"}, key)
-			e := r.entry(r.current, key, player, "")
+			e := new(Store).entry(table, key, player, "")
 			require.Equal(t, cursor, e.Cursor())
 		}
 	})
@@ -140,10 +143,13 @@ func FuzzMessage(f *testing.F) {
 	f.Add("5 0 M6 0 0 1 1 1 1 0 838201195199 kim\n{}\nR7 1 1 0 0 0 0 0 838201195199 kim\n\nE8 ")
 	f.Add("5 0 M6 2 2 1 1 1 2 3 aaaaaaaaaaaaaaaaaaaaaa bbbbbbbbbbbbbbbbbbbbbb kim\n\nS7 Y8 D9 ")
 	f.Add("5 0 M6 0 0 0 0 0 0 0 kim\n\n")
+	f.Add("5 0 T0/a b\nM6 0 0 1 1 1 1 0 838201195199 kim\n\nT0\nE7 ")
 	f.Add("hello")
 	f.Fuzz(func(t *testing.T, message string) {
 		for _, encoding := range encodings {
-			changes, err := offlineRules(encoding).parseMessage(message)
+			rules := offlineTable(encoding).Rules
+			_, err := records.ParseMessage(rules.Codec, message)
+			changes := new(Store).changesIn(rules, message)
 			require.NotEqual(t, err == nil, len(changes) == 0)
 			for i, c := range changes {
 				require.Equal(t, c.Kind == Moved, c.Entry != nil)

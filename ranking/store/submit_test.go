@@ -131,15 +131,15 @@ func TestEachScoreOfAListStandsAlone(t *testing.T) {
 func TestCompositeTiesRunAtMostAMinuteAhead(t *testing.T) {
 	each(t, func(w *world) {
 		w.start(ranking.Settings{Encoding: ranking.Composite})
-		var last *Entry
+		var last *Result
 		for i := range 80 {
-			last = w.submit(fmt.Sprint("p", i), 7).Entry
+			last = w.submit(fmt.Sprint("p", i), 7)
 			if i <= 60 {
-				require.Equal(w, i+1, last.Rank)
+				require.Equal(w, i+1, last.Entry.Rank)
 			}
 		}
-		require.False(w, last.AchievedAt.After(time.Now().Add(time.Minute)))
-		require.Equal(w, fmt.Sprint(must(ranking.EncodeComposite(7, last.AchievedAt))), *last.StoredScore())
+		require.False(w, last.Entry.AchievedAt.After(time.UnixMicro(last.Version).Add(time.Minute)))
+		require.Equal(w, fmt.Sprint(must(ranking.EncodeComposite(7, last.Entry.AchievedAt))), *last.Entry.StoredScore())
 	})
 }
 

@@ -27,7 +27,10 @@ type world struct {
 
 func each(t *testing.T, test func(w *world)) {
 	t.Parallel()
-	redistest.Each(t, func(t *testing.T, client redis.UniversalClient) { test(newWorld(t, client)) })
+	redistest.Each(t, func(t *testing.T, client redis.UniversalClient) {
+		client.AddHook(spying)
+		test(newWorld(t, client))
+	})
 }
 
 // newWorld may stand for a later release, which knows those features too.
@@ -65,8 +68,14 @@ func (w *world) board() *boards.Board {
 	return must(boards.On(w.Context(), w.boards, w.name, func(b *boards.Board) (*boards.Board, error) { return b, nil }))
 }
 
-// state is the key of a plain board's state.
-func (w *world) state() string { return string(w.board().Keys.State().Plain) }
+// state is the key of the board's state.
+func (w *world) state() string {
+	state := w.board().Keys.State()
+	if w.client.Exists(w.Context(), string(state.Marked)).Val() == 1 {
+		return string(state.Marked)
+	}
+	return string(state.Plain)
+}
 
 func (w *world) table() *Table { return must(w.Table(w.Context(), w.name)) }
 

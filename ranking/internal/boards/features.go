@@ -26,7 +26,8 @@ type Features []Feature
 // ErrAboveLevel is the cause when a board is refused for its level. Only another server can help.
 var ErrAboveLevel = errors.New("the leaderboard is above this release's level")
 
-func (fs Features) level() int {
+// Level returns the highest among them.
+func (fs Features) Level() int {
 	level := plainLevel
 	for _, f := range fs {
 		level = max(level, f.Level)
@@ -44,7 +45,7 @@ func (fs Features) usedBy(settings *ranking.Settings) (used Features) {
 }
 
 // LevelOf returns the level that a board with those settings needs.
-func (fs Features) LevelOf(settings *ranking.Settings) int { return fs.usedBy(settings).level() }
+func (fs Features) LevelOf(settings *ranking.Settings) int { return fs.usedBy(settings).Level() }
 
 func (fs Features) variantOf(settings *ranking.Settings) *scripts.Variant {
 	var projections []string
@@ -57,12 +58,12 @@ func (fs Features) variantOf(settings *ranking.Settings) *scripts.Variant {
 }
 
 func (fs Features) check(board string, level int) error {
-	if level <= fs.level() {
+	if level <= fs.Level() {
 		return nil
 	}
 	return &ranking.Error{
 		Code:    ranking.Unavailable,
-		Message: fmt.Sprintf("leaderboard: %q needs features of level %d, and this server has level %d; upgrade Tiebreak", board, level, fs.level()),
+		Message: fmt.Sprintf("leaderboard: %q needs features of level %d, and this server has level %d; upgrade Tiebreak", board, level, fs.Level()),
 		Cause:   ErrAboveLevel,
 	}
 }

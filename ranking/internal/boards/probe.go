@@ -52,7 +52,7 @@ func (r *Registry) MayHold(ctx context.Context, playerID string, names []string)
 			located, boards = append(located, name), append(boards, k)
 			probes = append(probes, scripts.For(&scripts.Probe{
 				State: k.State(), History: k.History(), Index: k.Index(), CompositeOrder: k.Table(keys.TableID{}).Order,
-				ByPlayer: k.ByPlayer(), Player: playerID, Level: r.Features.level(), MaxTables: TablesPerStep,
+				ByPlayer: k.ByPlayer(), Player: playerID, Level: r.Features.Level(), MaxTables: TablesPerStep,
 			}))
 		}
 	}

@@ -87,7 +87,7 @@ func IsOutage(err error) bool {
 // Unfinished is the error of a later step of a write, when Unavailable's promise no longer holds.
 func Unfinished(err error) error {
 	if ranking.CodeOf(err) == ranking.Unavailable {
-		return OutcomeUnknown(err)
+		return &ranking.Error{Code: ranking.OutcomeUnknown, Message: "the write did not finish, so repeat it: " + err.Error(), Cause: err}
 	}
 	return err
 }

@@ -1,0 +1,103 @@
+package jobs
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"testing"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/stretchr/testify/require"
+
+	"github.com/tiebreak/tiebreak/internal/redistest"
+	"github.com/tiebreak/tiebreak/ranking/internal/keys"
+	"github.com/tiebreak/tiebreak/ranking/internal/link"
+)
+
+var errStopped = errors.New("stopped")
+
+// counting is a job of three steps. It notes each position, and calls what at has for it first.
+func counting(positions *[]string, at map[string]func() error) Job {
+	return Job{Kind: "count", Subject: "a b", Step: func(_ context.Context, position string) (string, error) {
+		if do := at[position]; do != nil {
+			if err := do(); err != nil {
+				return "", err
+			}
+		}
+		*positions = append(*positions, position)
+		return map[string]string{"": "1 x", "1 x": "2"}[position], nil
+	}}
+}
+
+type fixture struct {
+	*testing.T
+	Runner
+	client redis.UniversalClient
+}
+
+// afterAFailure runs test where the job has stopped at its second step.
+func afterAFailure(t *testing.T, test func(f fixture)) {
+	t.Parallel()
+	redistest.Each(t, func(t *testing.T, client redis.UniversalClient) {
+		f := fixture{t, Runner{Link: link.New(client, 0, slog.New(slog.DiscardHandler)), Keys: keys.Space{Prefix: "p"}}, client}
+		require.ErrorIs(t, f.Runner.Run(t.Context(), counting(new([]string), stopAt("1 x"))), errStopped)
+		test(f)
+	})
+}
+
+func stopAt(position string) map[string]func() error {
+	return map[string]func() error{position: func() error { return errStopped }}
+}
+
+func (f fixture) endLease() {
+	f.client.ZAddXX(f.Context(), string(f.Keys.Jobs("count").Leases), redis.Z{Member: "a b"})
+}
+
+func (f fixture) resumed(at map[string]func() error) (positions []string) {
+	require.NoError(f, f.resume(f.Context(), counting(&positions, at)))
+	return positions
+}
+
+func TestAJobIsResumedOnceItsLeaseHasRunOut(t *testing.T) {
+	afterAFailure(t, func(f fixture) {
+		kinds := []Kind{{Name: "other"}, {Name: "count", StepOf: func(string) Step { return nil }}}
+		require.Empty(f, f.due(f.Context(), kinds))
+		require.Empty(f, f.resumed(nil))
+
+		f.endLease()
+		require.Equal(f, []Job{{Kind: "count", Subject: "a b"}}, f.due(f.Context(), kinds))
+		require.Equal(f, []string{"1 x", "2"}, f.resumed(nil))
+		require.Empty(f, f.resumed(nil), "it is done")
+	})
+}
+
+func TestThePassThatARequestAskedForOutlivesIt(t *testing.T) {
+	afterAFailure(t, func(f fixture) {
+		require.ErrorIs(f, f.Runner.Run(f.Context(), counting(new([]string), stopAt("2"))), errStopped)
+		f.endLease()
+		require.Equal(f, []string{"2", "", "1 x", "2"}, f.resumed(nil))
+	})
+}
+
+func TestAServerGivesWayToARequest(t *testing.T) {
+	afterAFailure(t, func(f fixture) {
+		f.endLease()
+		var requested []string
+		require.Equal(f, []string{"1 x"}, f.resumed(map[string]func() error{
+			"1 x": func() error { return f.Runner.Run(f.Context(), counting(&requested, nil)) },
+		}))
+		require.Equal(f, []string{"1 x", "2", "", "1 x", "2"}, requested)
+	})
+}
+
+// A failover can lose the job itself, so its absence says nothing of the work.
+func TestARequestFinishesItsPassThoughTheJobVanishes(t *testing.T) {
+	afterAFailure(t, func(f fixture) {
+		var positions []string
+		require.NoError(f, f.Runner.Run(f.Context(), counting(&positions, map[string]func() error{"1 x": func() error {
+			jobs := f.Keys.Jobs("count")
+			return f.client.Del(f.Context(), string(jobs.Leases), string(jobs.Progress)).Err()
+		}})))
+		require.Equal(f, []string{"1 x", "2", "", "1 x", "2"}, positions)
+	})
+}

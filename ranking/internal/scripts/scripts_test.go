@@ -1,0 +1,95 @@
+package scripts
+
+import (
+	"io/fs"
+	"reflect"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/stretchr/testify/require"
+
+	"github.com/tiebreak/tiebreak/internal/redistest"
+	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/keys"
+)
+
+var all = []any{
+	Submit{}, Correct{}, Remove{}, Ban{}, Update{}, Reset{}, Forget{}, Tick{}, Read{}, Describe{}, Recall{}, Search{}, Probe{},
+	Reserve{}, Create{}, List{}, Bury{}, Drop{}, Release{}, Entomb{}, Profile{}, Unlink{}, Lease{}, Advance{}, Due{},
+}
+
+// Lua reads a misspelt name as nil, which for an optional argument is no error.
+func TestEachScriptNamesItsArgumentsAsItsStructDoes(t *testing.T) {
+	scripts, err := fs.Glob(files, "lua/*.lua")
+	require.NoError(t, err)
+	require.Len(t, all, len(scripts))
+	for _, args := range all {
+		script := reflect.TypeOf(args)
+		source, names := VariantOf(ranking.Exact).program(script).Source, []string{}
+		for _, field := range reflect.VisibleFields(script) {
+			if !field.Anonymous {
+				names = append(names, luaName(field.Name))
+				require.Regexp(t, `\.`+luaName(field.Name)+`\b`, source, "%s does not use %s", script, field.Name)
+			}
+		}
+		for _, use := range regexp.MustCompile(`\bargs\.(\w+)`).FindAllStringSubmatch(source, -1) {
+			require.Contains(t, names, use[1], script)
+		}
+	}
+}
+
+func TestOnlyCommitChangesEntries(t *testing.T) {
+	applies := regexp.MustCompile(`entries('\))?\.apply`)
+	writes := regexp.MustCompile(`encoding\.(replace|saveKeys)|'(ZADD|ZREM|HSET|HDEL)', t\.`)
+	var appliers, writers []string
+	require.NoError(t, fs.WalkDir(files, "lua", func(path string, entry fs.DirEntry, _ error) error {
+		source, _ := files.ReadFile(path)
+		if applies.Match(source) {
+			appliers = append(appliers, entry.Name())
+		}
+		if writes.Match(source) {
+			writers = append(writers, entry.Name())
+		}
+		return nil
+	}))
+	require.Equal(t, []string{"commit.lua", "entries.lua"}, appliers)
+	require.Equal(t, []string{"composite.lua", "entries.lua", "exact.lua"}, writers)
+}
+
+func TestAScriptHoldsOnlyTheModulesThatItRequires(t *testing.T) {
+	read, submit := VariantOf(ranking.Composite).Call(&Read{}).Source, VariantOf(ranking.Exact, "return 'mine'").Call(&Submit{}).Source
+	require.NotContains(t, read, "module_commit")
+	require.NotContains(t, read, "The EXACT encoding")
+	require.Equal(t, 1, strings.Count(submit, "local module_int ="))
+	require.Contains(t, submit, "return 'mine'")
+	require.NotContains(t, VariantOf(ranking.Exact).Call(&Submit{}).Source, "return 'mine'")
+}
+
+func TestArgumentsArriveByName(t *testing.T) {
+	type item struct {
+		Key  *keys.Key
+		Text string
+	}
+	args := struct {
+		Period
+		ID          keys.Key
+		Items, None []item
+		Yes, No     bool
+		Absent      *int64
+		Last        keys.Key
+	}{Period: Period{Start: 1<<53 - 1}, ID: "{a}1", Items: []item{{Text: "x\x00"}, {Key: new(keys.Key("{a}2"))}}, Yes: true, Last: "{a}3"}
+	var call Call
+	call.add(reflect.ValueOf(&args).Elem())
+	source := argumentReaders + "local a = " + readerOf(reflect.TypeOf(args)) + `
+		return { string.format('%d', a.start), a.id, a.items[1].text, tostring(a.items[1].key), a.items[2].key, #a.none,
+			tostring(a.yes), tostring(a.no), tostring(a.absent), a.last }`
+
+	require.Equal(t, []string{"{a}1", "{a}2", "{a}3"}, call.Keys)
+	redistest.Each(t, func(t *testing.T, client redis.UniversalClient) {
+		reply, err := client.Eval(t.Context(), source, call.Keys, call.Args...).Slice()
+		require.NoError(t, err)
+		require.Equal(t, []any{"9007199254740991", "{a}1", "x\x00", "false", "{a}2", int64(0), "true", "false", "false", "{a}3"}, reply)
+	})
+}

@@ -1,0 +1,75 @@
+package store
+
+import (
+	"slices"
+
+	"github.com/tiebreak/tiebreak/ranking"
+)
+
+func (r *modelRun) read() {
+	ctx, current := r.Context(), r.table()
+	if kept := r.model.kept(); kept < len(r.model.periods) {
+		r.equal(ranking.InvalidInput, codeOf(current.PeriodsAgo(ctx, kept)))
+	}
+	m, periodAt := r.period()
+	table, want := must(current.At(ctx, periodAt)), m.lines()
+	r.equal(len(want), table.Total)
+	between := func(from, to int) []string {
+		return append([]string(nil), want[min(from, len(want)):min(to, len(want))]...)
+	}
+	all := must(table.Entries(ctx, Range{First: new(100)})).Entries
+	r.equal(want, linesOf(all...))
+
+	size, player := 1+r.random.IntN(5), r.player()
+	position := slices.IndexFunc(all, func(e *Entry) bool { return e.PlayerID == player })
+	switch r.random.IntN(6) {
+	case 0:
+		offset := r.random.IntN(12)
+		page := must(table.Entries(ctx, Range{First: &size, Offset: &offset}))
+		r.equal(between(offset, offset+size), linesOf(page.Entries...))
+		r.equal(offset+size < len(want), page.HasNext)
+	case 1:
+		if position >= 0 {
+			cursor := all[position].Cursor()
+			r.equal(between(position+1, position+1+size), linesOf(must(table.Entries(ctx, Range{First: &size, After: &cursor})).Entries...))
+			page := must(table.Entries(ctx, Range{Last: &size, Before: &cursor}))
+			r.equal(between(max(0, position-size), position), linesOf(page.Entries...))
+			r.equal(position > size, page.HasPrevious)
+		}
+	case 2:
+		first := max(0, min(position-size/2, len(want)-size))
+		if position < 0 {
+			first = len(want)
+		}
+		r.equal(between(first, first+size), linesOf(must(table.Around(ctx, player, size)).Entries...))
+	case 3:
+		friends := []string{player, r.player(), r.player(), player}
+		var found []string
+		for i, e := range all {
+			if slices.Contains(friends, e.PlayerID) {
+				found = append(found, want[i])
+			}
+		}
+		r.equal(found, linesOf(must(table.Among(ctx, friends)).Entries...))
+		if entry := must(table.Entry(ctx, player)); position >= 0 || entry != nil {
+			r.equal(between(position, position+1), linesOf(entry))
+		}
+	case 4:
+		columns, notWorse := r.columns(), 0
+		for _, e := range m.shown {
+			if m.compareColumns(e.columns, columns) <= 0 {
+				notWorse++
+			}
+		}
+		r.equal(m.rankOf(columns, notWorse+1, m.Ranks), must(table.RankOf(ctx, ranking.Whole(columns[0]), wholes(columns[1:]))))
+	case 5:
+		least, most, count := r.columns()[0], r.columns()[0], 0
+		bounds := [2]*ranking.Score{pick(r.random, nil, new(ranking.Whole(least))), pick(r.random, nil, new(ranking.Whole(most)))}
+		for _, e := range m.shown {
+			if (bounds[0] == nil || e.columns[0] >= least) && (bounds[1] == nil || e.columns[0] <= most) {
+				count++
+			}
+		}
+		r.equal(count, must(table.Count(ctx, bounds[0], bounds[1])))
+	}
+}
