@@ -15,14 +15,27 @@ const (
 	Player
 	Server
 	Admin
+
+	roleCount
 )
+
+// Roles lists every role, so that a test which ranges over them covers a new one.
+func Roles() []Role {
+	roles := make([]Role, roleCount)
+	for i := range roles {
+		roles[i] = Role(i)
+	}
+	return roles
+}
 
 // String names the role for logs.
 func (r Role) String() string {
-	return [...]string{"anonymous", "player", "server", "admin"}[r]
+	return [roleCount]string{Anonymous: "anonymous", Player: "player", Server: "server", Admin: "admin"}[r]
 }
 
 // Caller is who made a request. The zero value is an anonymous caller.
+//
+// It holds all that an answer may depend on, as equal callers share answers. So it must stay comparable.
 type Caller struct {
 	Role Role
 	// PlayerID and Expires are set for a Player only.

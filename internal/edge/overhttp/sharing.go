@@ -22,12 +22,11 @@ type sharing struct {
 	lines map[sameRequest]*line
 }
 
-// sameRequest holds all that an answer can depend on, the caller's rights included.
+// sameRequest holds all that an answer can depend on. The caller is there whole, so that no attribute can be forgotten.
 type sameRequest struct {
-	role     auth.Role
-	playerID string
-	method   string
-	text     string
+	caller auth.Caller
+	method string
+	text   string
 }
 
 // line exists while a query runs, so only queries are ever shared.
@@ -54,7 +53,7 @@ func (s *sharing) await(caller auth.Caller, method string, text []byte) (t *turn
 		return nil, false
 	}
 	s.mu.Lock()
-	l := s.lines[sameRequest{caller.Role, caller.PlayerID, method, string(text)}]
+	l := s.lines[sameRequest{caller, method, string(text)}]
 	if l != nil {
 		if leads = l.next == nil; leads {
 			l.next = &turn{line: l, ready: make(chan struct{}, 1), done: make(chan struct{})}
@@ -88,7 +87,7 @@ func (s *sharing) enter(caller auth.Caller, method string, text []byte) *line {
 	if len(text) > maxSharedBytes {
 		return nil
 	}
-	key := sameRequest{caller.Role, caller.PlayerID, method, string(text)}
+	key := sameRequest{caller, method, string(text)}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	l := s.lines[key]

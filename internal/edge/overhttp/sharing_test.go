@@ -24,10 +24,6 @@ func TestArrivalsShareTheNextExecutionOnly(t *testing.T) {
 			}
 		}
 		running := s.enter(kim, http.MethodPost, text)
-		for _, other := range []auth.Caller{{}, {Role: auth.Admin}, {Role: auth.Player, PlayerID: "zoe"}} {
-			turn, _ := s.await(other, http.MethodPost, text)
-			require.Nil(t, turn, "other rights")
-		}
 		for range 3 {
 			go arrive()
 		}
