@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 
 	"github.com/99designs/gqlgen/graphql"
-	"github.com/vektah/gqlparser/v2/ast"
 
+	"github.com/tiebreak/tiebreak/graph/document"
 	"github.com/tiebreak/tiebreak/internal/auth"
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/store"
@@ -47,9 +47,10 @@ var leastRole = map[string]map[string]auth.Role{
 
 // authorize refuses a whole operation if the caller's role may not use one of its root fields.
 func (r *resolver) authorize(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
-	role := auth.CallerFrom(ctx).Role
-	for _, field := range rootFields(ctx) {
-		least, hasRule := leastRole[field.ObjectDefinition.Name][field.Name]
+	role, request := auth.CallerFrom(ctx).Role, graphql.GetOperationContext(ctx)
+	rules := leastRole[document.OperationOf(request).Root.Name]
+	for _, field := range document.RootFields(request) {
+		least, hasRule := rules[field.Name]
 		if field.Name == "updatePlayer" && r.PlayersEditProfile {
 			least = auth.Player
 		}
@@ -65,15 +66,6 @@ func (r *resolver) authorize(ctx context.Context, next graphql.OperationHandler)
 	}
 	return next(ctx)
 }
-
-// rootFields returns the root fields that the operation runs, after @skip and @include.
-func rootFields(ctx context.Context) []graphql.CollectedField {
-	request := graphql.GetOperationContext(ctx)
-	// With the type named as the executor names it, the executor finds this result in the request's cache.
-	return graphql.CollectFields(request, request.Operation.SelectionSet, rootTypes[request.Operation.Operation])
-}
-
-var rootTypes = map[ast.Operation][]string{ast.Query: {"Query"}, ast.Mutation: {"Mutation"}, ast.Subscription: {"Subscription"}}
 
 var credentials = [...]string{
 	auth.Player: "a player's token or a key",

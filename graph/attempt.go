@@ -10,7 +10,6 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"github.com/tiebreak/tiebreak/graph/document"
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
@@ -53,42 +52,6 @@ func (r *resolver) runAttempts(ctx context.Context, next graphql.OperationHandle
 		a.mayAssume, a.assumed = false, nil
 		return next(ctx)(ctx)
 	}
-}
-
-// assumeTable returns the board for the "leaderboard" field being resolved, or nil if the store must be asked.
-func (r *resolver) assumeTable(ctx context.Context, name string, allow store.Guard) *store.Table {
-	a := attemptOf(ctx)
-	if !a.mayAssume || !readsOnlyEntries(ctx) {
-		return nil
-	}
-	table := r.Store.Assume(name)
-	if table == nil || allow.Check(table.Settings) != nil {
-		return nil
-	}
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.assumed = append(a.assumed, table)
-	return table
-}
-
-// readsOnlyEntries reports whether the field selects something that confirms an assumed table, and nothing that one lacks.
-func readsOnlyEntries(ctx context.Context) (reads bool) {
-	alias := graphql.GetFieldContext(ctx).Field.Alias
-	for _, root := range document.OperationOf(graphql.GetOperationContext(ctx)).Fields {
-		if root.Alias != alias {
-			continue
-		}
-		for _, field := range root.Children {
-			switch field.Name {
-			case "entries", "entry", "around", "among", "rankOf", "count":
-				reads = true
-			case "id", "name", "settings", "period", "__typename":
-			default:
-				return false
-			}
-		}
-	}
-	return reads
 }
 
 func noteSilence(ctx context.Context, code ranking.Code) {

@@ -6,6 +6,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 
+	"github.com/tiebreak/tiebreak/graph/document"
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/live"
 )
@@ -41,10 +42,11 @@ func follow[T any](ctx context.Context, sub *live.Subscription[T], err error) (<
 
 // deliverEvents answers with each event of a subscription, and last with the error that ended it, on any transport.
 func (r *resolver) deliverEvents(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
-	if graphql.GetOperationContext(ctx).Operation.Operation != ast.Subscription {
+	request := graphql.GetOperationContext(ctx)
+	if request.Operation.Operation != ast.Subscription {
 		return next(ctx)
 	}
-	fields := rootFields(ctx)
+	fields := document.RootFields(request)
 	if len(fields) != 1 {
 		err := ranking.Errorf(ranking.InvalidInput, "query: a subscription must select one field, not %d", len(fields))
 		return graphql.OneShot(r.failure(ctx, err))
@@ -55,8 +57,8 @@ func (r *resolver) deliverEvents(ctx context.Context, next graphql.OperationHand
 		return responses
 	}
 	// gqlgen leaves the root field out of the paths of errors in events.
-	root := &graphql.FieldContext{Field: fields[0]}
-	plan, opening := planAt(graphql.WithFieldContext(ctx, root)), `{"`+fields[0].Alias+`":`
+	root := &graphql.FieldContext{Object: "Subscription", Field: fields[0]}
+	plan, opening := r.shortcut.planAt(graphql.WithFieldContext(ctx, root)), `{"`+fields[0].Alias+`":`
 	// Like gqlgen's own, the response is valid until the next is asked for.
 	var response graphql.Response
 	ended := false

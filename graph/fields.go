@@ -60,11 +60,7 @@ func (settingsFields) RedisKey(ctx context.Context, settings *ranking.Settings) 
 }
 
 func (pageFields) PageInfo(_ context.Context, page *store.Page) (*generated.PageInfo, error) {
-	return infoOfPage(page), nil
-}
-
-func infoOfPage(page *store.Page) *generated.PageInfo {
-	return pageInfo(page.Entries, (*store.Entry).Cursor, page.HasPrevious, page.HasNext)
+	return pageInfo(page.Entries, (*store.Entry).Cursor, page.HasPrevious, page.HasNext), nil
 }
 
 func pageInfo[T any](nodes []T, cursorOf func(T) string, hasPrevious, hasNext bool) *generated.PageInfo {
@@ -84,12 +80,8 @@ func (playerFields) ID(_ context.Context, player *store.Player) (string, error) 
 }
 
 func (changeFields) PlayerID(_ context.Context, change *store.Change) (*string, error) {
-	return playerOfChange(change), nil
-}
-
-func playerOfChange(change *store.Change) *string {
 	if change.PlayerID == "" {
-		return nil
+		return nil, nil
 	}
-	return &change.PlayerID
+	return &change.PlayerID, nil
 }

@@ -17,10 +17,8 @@ func (q queries) Leaderboard(ctx context.Context, name string, at *time.Time, pe
 		return nil, ranking.Errorf(ranking.InvalidInput, "periodsAgo: cannot be given together with at")
 	}
 	allow := readableBy(auth.CallerFrom(ctx).Role)
-	if at == nil && periodsAgo == nil {
-		if table := q.assumeTable(ctx, name, allow); table != nil {
-			return table, nil
-		}
+	if table := q.assumeTable(ctx, name, allow); table != nil {
+		return table, nil
 	}
 	table, err := q.Store.Table(ctx, name)
 	if err == nil {

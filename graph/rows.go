@@ -11,8 +11,8 @@ import (
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
 
-// rowTypes are the types that come in bulk, which skip gqlgen's work for each field. Nothing here may
-// depend on the caller. A selection with a field that is not listed is left to gqlgen.
+// rowTypes are the types that come in bulk, which skip gqlgen's work for each field. A selection is left to
+// gqlgen if it has a field that is not listed, takes arguments, or has a resolver that is not called here.
 var rowTypes = map[string]render.Root{
 	"Entry":               render.RootOf(entryType),
 	"EntryConnection":     render.RootOf(pageType),
@@ -28,7 +28,7 @@ var (
 )
 
 var playerType = render.Object("Player", render.Fields[store.Player]{
-	"id":       render.Field(render.String, func(p *store.Player) string { return idOfPlayer(p.PlayerID) }),
+	"id":       render.Resolved(render.String, playerFields{}.ID),
 	"playerId": render.Field(render.String, func(p *store.Player) string { return p.PlayerID }),
 	"name":     render.Field(optionalString, func(p *store.Player) *string { return p.Name }),
 	"metadata": render.Field(render.JSON, func(p *store.Player) json.RawMessage { return p.Metadata }),
@@ -54,7 +54,7 @@ var entryType = render.Object("Entry", render.Fields[store.Entry]{
 
 var edgeType = render.Object("EntryEdge", render.Fields[store.Entry]{
 	"cursor": render.Field(render.String, (*store.Entry).Cursor),
-	"node":   entryType,
+	"node":   render.Resolved(entryType, edgeFields{}.Node),
 })
 
 var pageInfoType = render.Object("PageInfo", render.Fields[generated.PageInfo]{
@@ -67,7 +67,7 @@ var pageInfoType = render.Object("PageInfo", render.Fields[generated.PageInfo]{
 var pageType = render.Object("EntryConnection", render.Fields[store.Page]{
 	"nodes":      render.Field(render.List(entryType), func(p *store.Page) []*store.Entry { return p.Entries }),
 	"edges":      render.Field(render.List(edgeType), func(p *store.Page) []*store.Entry { return p.Entries }),
-	"pageInfo":   render.Field(pageInfoType, infoOfPage),
+	"pageInfo":   render.Resolved(pageInfoType, pageFields{}.PageInfo),
 	"totalCount": render.Field(render.Int, func(p *store.Page) int { return p.Total }),
 	"period":     render.Field(periodType, func(p *store.Page) *ranking.Period { return p.Period }),
 	"version":    render.Field(render.Version, func(p *store.Page) int64 { return p.Version }),
@@ -94,7 +94,7 @@ var resultType = render.Object("SubmissionResult", render.Fields[generated.Submi
 var changeType = render.Object("RankChange", render.Fields[store.Change]{
 	"kind":          render.Field(render.String, func(c *store.Change) string { return string(c.Kind) }),
 	"version":       render.Field(render.Version, func(c *store.Change) int64 { return c.Version }),
-	"playerId":      render.Field(optionalString, playerOfChange),
+	"playerId":      render.Resolved(optionalString, changeFields{}.PlayerID),
 	"player":        render.Read(playerType, (*store.Change).Player),
 	"entry":         render.Field(entryType, func(c *store.Change) *store.Entry { return c.Entry }),
 	"previousRank":  render.Field(optionalInt, func(c *store.Change) *int { return c.PreviousRank }),

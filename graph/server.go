@@ -6,7 +6,6 @@ package graph
 
 import (
 	"cmp"
-	"hash/maphash"
 	"log/slog"
 
 	"github.com/99designs/gqlgen/graphql/handler"
@@ -31,7 +30,7 @@ type Config struct {
 // NewServer returns a GraphQL server without transports. Each transport must put the caller in the
 // request's context with auth.WithCaller, or the caller is anonymous.
 func NewServer(cfg Config) *handler.Server {
-	return newServer(cfg, &shortcut{seed: maphash.MakeSeed()})
+	return newServer(cfg, newShortcut())
 }
 
 // newServer without a shortcut is gqlgen's plain execution, which tests compare with.
@@ -53,34 +52,4 @@ func newServer(cfg Config, fast *shortcut) *handler.Server {
 		server.AroundFields(fast.aroundField)
 	}
 	return server
-}
-
-// resolver is the root of all resolvers.
-type resolver struct {
-	Config
-	presenter
-	shortcut *shortcut
-}
-
-func (r *resolver) Query() generated.QueryResolver               { return queries{r} }
-func (r *resolver) Mutation() generated.MutationResolver         { return mutations{r} }
-func (r *resolver) Subscription() generated.SubscriptionResolver { return subscriptions{r} }
-
-func (*resolver) Leaderboard() generated.LeaderboardResolver                 { return leaderboardFields{} }
-func (*resolver) LeaderboardSettings() generated.LeaderboardSettingsResolver { return settingsFields{} }
-func (*resolver) EntryConnection() generated.EntryConnectionResolver         { return pageFields{} }
-func (*resolver) EntryEdge() generated.EntryEdgeResolver                     { return edgeFields{} }
-func (*resolver) Player() generated.PlayerResolver                           { return playerFields{} }
-func (*resolver) RankChange() generated.RankChangeResolver                   { return changeFields{} }
-
-func (*resolver) CreateLeaderboardInput() generated.CreateLeaderboardInputResolver {
-	return settingsInput{}
-}
-
-// orDefault gives an argument that was sent as null the value that it has when omitted.
-func orDefault[T any](value *T, fallback T) T {
-	if value == nil {
-		return fallback
-	}
-	return *value
 }

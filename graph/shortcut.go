@@ -11,16 +11,18 @@ import (
 	"github.com/tiebreak/tiebreak/graph/document"
 	"github.com/tiebreak/tiebreak/graph/generated"
 	"github.com/tiebreak/tiebreak/graph/render"
+	"github.com/tiebreak/tiebreak/internal/auth"
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
 
 // maxRememberedRows keeps the memory of shortcut small. No live table is longer.
 const maxRememberedRows = 100
 
-// shortcut writes the values of rowTypes for gqlgen, which still runs every resolver.
-// A nil shortcut writes nothing.
+// shortcut writes the values of rowTypes for gqlgen. A nil shortcut writes nothing.
 type shortcut struct {
-	// recent lets all who were handed one page, by a batch of reads or a broadcast, share one encoding.
+	schema render.Schema
+	// recent lets all who were handed one page, by a batch of reads or a broadcast, share one encoding,
+	// unless a resolver asked who was calling.
 	recent [64]atomic.Pointer[writtenPage]
 	seed   maphash.Seed
 }
@@ -31,6 +33,13 @@ type writtenPage struct {
 	json []byte
 }
 
+func newShortcut() *shortcut {
+	return &shortcut{
+		schema: render.Schema{Schema: generated.NewExecutableSchema(generated.Config{}).Schema(), Roots: rowTypes, HasResolver: hasResolver},
+		seed:   maphash.MakeSeed(),
+	}
+}
+
 // aroundField replaces a resolver's result with its JSON, which gqlgen takes as it is.
 func (s *shortcut) aroundField(ctx context.Context, next graphql.Resolver) (any, error) {
 	value, err := next(ctx)
@@ -39,7 +48,7 @@ func (s *shortcut) aroundField(ctx context.Context, next graphql.Resolver) (any,
 		if err != nil {
 			break
 		}
-		if json := s.write(ctx, planAt(ctx), value); json != nil {
+		if json := s.write(ctx, s.planAt(ctx), value); json != nil {
 			return graphql.WriterFunc(func(w io.Writer) { _, _ = w.Write(json) }), nil
 		}
 	}
@@ -47,15 +56,18 @@ func (s *shortcut) aroundField(ctx context.Context, next graphql.Resolver) (any,
 }
 
 // planAt returns the plan of the field that is being resolved.
-func planAt(ctx context.Context) *render.Plan {
+func (s *shortcut) planAt(ctx context.Context) *render.Plan {
+	if s == nil {
+		return nil
+	}
 	request := graphql.GetOperationContext(ctx)
-	plan := document.Derived(request, func() *render.Plan { return render.Compile(request, rootFields(ctx), rowTypes) })
+	plan := document.Derived(request, func() *render.Plan { return s.schema.Compile(request, document.OperationOf(request).Root) })
 	return plan.At(graphql.GetFieldContext(ctx))
 }
 
 // write returns nil if gqlgen has to write the value. Others may hold the same bytes.
 func (s *shortcut) write(ctx context.Context, plan *render.Plan, value any) []byte {
-	if s == nil {
+	if plan == nil {
 		return nil
 	}
 	page, isPage := value.(*store.Page)
@@ -66,7 +78,10 @@ func (s *shortcut) write(ctx context.Context, plan *render.Plan, value any) []by
 	if known := slot.Load(); known != nil && known.page == page && known.plan == plan {
 		return known.json
 	}
-	json := plan.Write(ctx, page)
-	slot.Store(&writtenPage{plan, page, json})
+	caller := &auth.Watch{Context: ctx}
+	json := plan.Write(caller, page)
+	if !caller.Asked() {
+		slot.Store(&writtenPage{plan, page, json})
+	}
 	return json
 }

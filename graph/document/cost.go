@@ -3,7 +3,6 @@ package document
 import (
 	"github.com/vektah/gqlparser/v2/ast"
 
-	"github.com/tiebreak/tiebreak/graph/scalar"
 	"github.com/tiebreak/tiebreak/ranking"
 )
 
@@ -16,51 +15,13 @@ const (
 	bytesPerJSON   = 4 << 10
 )
 
-// unit is something that an operation may ask for maxPerOperation of.
-type unit int
-
-const (
-	uncounted unit = iota
-	entries
-	scores
-	boards
-	lookups
-	units
-)
-
-var unitNames = [units]string{entries: "entries", scores: "scores", boards: "leaderboards", lookups: "ranks and counts"}
-
-// meter says how many things a field stands for: the largest of its arguments, each a number or a
-// list, or else its fallback. Whatever is selected below the field is asked for that many times.
-type meter struct {
-	unit      unit
-	arguments []string
-	fallback  int
-}
-
-var meters = map[string]meter{
-	"Query.leaderboards":          {boards, []string{"first"}, 50},
-	"Mutation.submitScore":        {scores, nil, 1},
-	"Mutation.setScore":           {scores, nil, 1},
-	"Mutation.submitScores":       {scores, []string{"inputs"}, 0},
-	"Subscription.entriesChanged": {entries, []string{"first"}, 10},
-	"Leaderboard.entries":         {entries, []string{"first", "last"}, 10},
-	"Leaderboard.entry":           {entries, nil, 1},
-	"Leaderboard.around":          {entries, []string{"size"}, 11},
-	"Leaderboard.among":           {entries, []string{"playerIds"}, 0},
-	"Leaderboard.bans":            {entries, []string{"first"}, 100},
-	"Leaderboard.rankOf":          {lookups, nil, 1},
-	"Leaderboard.count":           {lookups, nil, 1},
-	// About what these hold, for the size of the answer.
-	"__Schema.types": {uncounted, nil, 64},
-	"__Type.fields":  {uncounted, nil, 8},
-}
-
 // cost is a selection reduced to its metered fields, so that a request adds up only those.
 type cost struct {
 	// bytes estimates the answer, apart from what is below the metered fields.
 	bytes   int
 	metered []meteredField
+	// choices has, for each value of an interface or a union, a cost for each type that it may turn out to be.
+	choices [][]cost
 }
 
 type meteredField struct {
@@ -69,18 +30,39 @@ type meteredField struct {
 	below cost
 }
 
-func planCost(fields []*Field) (plan cost) {
+// planCost plans the fields of one value, among which those of each type are together.
+func planCost(fields []*Field) cost {
+	var choice []cost
+	for len(fields) > 0 {
+		end := 1
+		for end < len(fields) && fields[end].Parent == fields[0].Parent {
+			end++
+		}
+		choice, fields = append(choice, planObject(fields[:end])), fields[end:]
+	}
+	switch len(choice) {
+	case 0:
+		return cost{}
+	case 1:
+		return choice[0]
+	default:
+		return cost{choices: [][]cost{choice}}
+	}
+}
+
+func planObject(fields []*Field) (plan cost) {
 	for _, field := range fields {
 		plan.bytes += bytesPerField + len(field.Alias)
 		if field.Definition.Type.NamedType == "JSON" {
 			plan.bytes += bytesPerJSON
 		}
 		below := planCost(field.Children)
-		if meter, ok := meters[field.ObjectDefinition.Name+"."+field.Name]; ok {
+		if meter, isMetered := meterOf(field.Parent, field.Definition); isMetered {
 			plan.metered = append(plan.metered, meteredField{meter, field.Field, below})
 		} else {
 			plan.bytes += below.bytes
 			plan.metered = append(plan.metered, below.metered...)
+			plan.choices = append(plan.choices, below.choices...)
 		}
 	}
 	return plan
@@ -116,47 +98,26 @@ func (c *cost) add(total *tally, times int64, variables map[string]any) error {
 			return err
 		}
 	}
+	for _, choice := range c.choices {
+		if err := addCostliest(total, choice, times, variables); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
-func (m *meteredField) size(variables map[string]any) (int, error) {
-	largest := -1
-	for _, name := range m.arguments {
-		argument := m.field.Arguments.ForName(name)
-		if argument == nil {
-			continue
+// addCostliest counts, of each unit, the most that any one of the costs asks for.
+func addCostliest(total *tally, choice []cost, times int64, variables map[string]any) error {
+	before := *total
+	for i := range choice {
+		after := before
+		if err := choice[i].add(&after, times, variables); err != nil {
+			return err
 		}
-		size, isGiven := sizeOf(argument.Value, variables)
-		switch {
-		case size > maxList:
-			return 0, ranking.Errorf(ranking.LimitExceeded, "%s: is %d, and the limit in one field is 1,000", name, size)
-		case size < 0:
-			return 0, ranking.Errorf(ranking.InvalidInput, "%s: is %d, and must not be negative", name, size)
-		case isGiven:
-			largest = max(largest, size)
+		total.bytes = max(total.bytes, after.bytes)
+		for unit, asked := range after.asked {
+			total.asked[unit] = max(total.asked[unit], asked)
 		}
 	}
-	if largest < 0 {
-		return m.fallback, nil
-	}
-	return largest, nil
-}
-
-// sizeOf returns an Int's value or a list's length. The value's type has been checked.
-func sizeOf(argument *ast.Value, variables map[string]any) (size int, isGiven bool) {
-	if argument.Kind == ast.ListValue {
-		return len(argument.Children), true
-	}
-	value, _ := argument.Value(variables)
-	if value == nil {
-		return 0, false
-	}
-	if argument.ExpectedType.Elem == nil {
-		size, _ = scalar.UnmarshalInt(value)
-		return size, true
-	}
-	if list, isList := value.([]any); isList {
-		return len(list), true
-	}
-	return 1, true
+	return nil
 }

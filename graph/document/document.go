@@ -7,7 +7,6 @@ package document
 
 import (
 	"errors"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"unicode/utf8"
@@ -15,7 +14,6 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
 	"github.com/vektah/gqlparser/v2/parser"
-	"github.com/vektah/gqlparser/v2/validator/core"
 
 	"github.com/tiebreak/tiebreak/internal/surrogate"
 	"github.com/tiebreak/tiebreak/ranking"
@@ -33,10 +31,12 @@ type document struct {
 
 // Operation is one operation of a valid document.
 type Operation struct {
-	// Fields are its root fields.
+	// Root is the type that Fields are selected on.
+	Root   *ast.Definition
 	Fields []*Field
 
-	variables []*variable
+	rootConditions []string
+	variables      []*variable
 	// templates are the JSON literals that contain variables, so that their size is not known yet.
 	templates []*ast.Value
 	cost      cost
@@ -67,38 +67,30 @@ func prepare(schema *ast.Schema, query string) (*document, error) {
 	if err := validate(schema, syntax); err != nil {
 		return nil, err
 	}
-	const bytesPerNode = 512
-	doc := &document{
-		syntax:     syntax,
-		operations: make(map[*ast.OperationDefinition]*Operation),
-		bytes:      2*len(query) + bytesPerNode*(size.nodes+strings.Count(query, "#")),
+	if err := checkConflicts(schema, syntax); err != nil {
+		return nil, err
 	}
+	doc := &document{syntax: syntax, operations: make(map[*ast.OperationDefinition]*Operation)}
+	merging := walk{schema: schema}
 	for _, definition := range syntax.Operations {
-		fields, err := merge([]ast.SelectionSet{definition.SelectionSet})
+		root := rootType(schema, definition.Operation)
+		fields, err := merging.merge(root.Name, []ast.SelectionSet{definition.SelectionSet})
 		if err != nil {
 			return nil, err
 		}
-		doc.operations[definition] = &Operation{Fields: fields, cost: planCost(fields)}
+		doc.operations[definition] = &Operation{Root: root, Fields: fields, rootConditions: Conditions(schema, root), cost: planCost(fields)}
 	}
+	const bytesPerNode = 512
+	doc.bytes = 2*len(query) + bytesPerNode*(max(size.nodes, merging.steps)+strings.Count(query, "#"))
 	if err := doc.readLiterals(schema); err != nil {
 		return nil, err
 	}
-	ignoreDefer(schema, syntax)
+	adaptToGqlgen(schema, syntax)
 	return doc, nil
 }
 
-// ignoreDefer makes deferred fragments part of the one response, as their specification allows.
-// gqlgen would send them later, and no transport here waits for that.
-func ignoreDefer(schema *ast.Schema, syntax *ast.QueryDocument) {
-	isDefer := func(directive *ast.Directive) bool { return directive.Name == "defer" }
-	var events core.Events
-	events.OnInlineFragment(func(_ *core.Walker, fragment *ast.InlineFragment) {
-		fragment.Directives = slices.DeleteFunc(fragment.Directives, isDefer)
-	})
-	events.OnFragmentSpread(func(_ *core.Walker, spread *ast.FragmentSpread) {
-		spread.Directives = slices.DeleteFunc(spread.Directives, isDefer)
-	})
-	core.Walk(schema, syntax, &events)
+func rootType(schema *ast.Schema, operation ast.Operation) *ast.Definition {
+	return map[ast.Operation]*ast.Definition{ast.Query: schema.Query, ast.Mutation: schema.Mutation, ast.Subscription: schema.Subscription}[operation]
 }
 
 // bind picks the operation to run, and returns it with the variables to run it with.

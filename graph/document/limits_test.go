@@ -2,11 +2,13 @@ package document
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/tiebreak/tiebreak/ranking"
 )
@@ -129,10 +131,20 @@ func TestMetersMatchTheSchema(t *testing.T) {
 			}
 		}
 	}
-	for _, definition := range testSchema.Types {
-		for _, field := range definition.Fields {
-			if strings.HasSuffix(field.Type.Name(), "Connection") {
-				assert.Contains(t, meters, definition.Name+"."+field.Name)
+}
+
+// A list that nothing counts would let a query, through a cycle of types, ask for any amount.
+func TestEveryListOfObjectsIsCounted(t *testing.T) {
+	short := []string{"LeaderboardSettings.tiebreakers"}
+	for _, object := range testSchema.Types {
+		if object.Kind != ast.Object || object.BuiltIn || strings.HasSuffix(object.Name, "Connection") {
+			continue
+		}
+		for _, field := range object.Fields {
+			isMany := field.Type.Elem != nil && testSchema.Types[field.Type.Name()].IsCompositeType() || strings.HasSuffix(field.Type.Name(), "Connection")
+			if name := object.Name + "." + field.Name; isMany && !slices.Contains(short, name) {
+				_, isMetered := meterOf(object, field)
+				assert.True(t, isMetered, "give %s an argument named first, or a line in meters", name)
 			}
 		}
 	}

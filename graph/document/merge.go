@@ -1,18 +1,17 @@
 package document
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/vektah/gqlparser/v2/ast"
-
-	"github.com/tiebreak/tiebreak/ranking"
 )
 
-// Field is one key of the response: every selection of it merged, with fragments expanded.
+// Field is one key of an object in the response: every selection of it merged, with fragments expanded.
 // Selections that @skip or @include may leave out are included.
 type Field struct {
 	*ast.Field
+	// Parent is an object type. What is selected of an interface or a union is listed for each type that it applies to.
+	Parent   *ast.Definition
 	Children []*Field
 }
 
@@ -25,53 +24,26 @@ func selects(fields []*Field, names []string) bool {
 	})
 }
 
-// merge groups selections by response key, and refuses those that ask for different things under
-// one key. The schema has no interfaces or unions, so each need only be compared with the first.
-func merge(sets []ast.SelectionSet) ([]*Field, error) {
-	var fields []*Field
-	groups := make(map[string][]*ast.Field)
-	for _, set := range sets {
-		eachField(set, func(field *ast.Field) {
-			if groups[field.Alias] == nil {
-				fields = append(fields, &Field{Field: field})
-			}
-			groups[field.Alias] = append(groups[field.Alias], field)
-		})
-	}
-	for _, field := range fields {
-		var below []ast.SelectionSet
-		for _, other := range groups[field.Alias] {
-			if other != field.Field && (other.Name != field.Name || !reflect.DeepEqual(arguments(other), arguments(field.Field))) {
-				return nil, errorAt(other.Position, ranking.Errorf(ranking.InvalidInput,
-					"Fields %.40q conflict, as they differ in name or arguments. Give them different aliases.", field.Alias))
-			}
-			below = append(below, other.SelectionSet)
+// merge returns what the sets select of a value of the named type, with the fields of each object type together.
+func (w *walk) merge(typeName string, sets []ast.SelectionSet) (fields []*Field, err error) {
+	for _, object := range w.schema.PossibleTypes[typeName] {
+		if object.Kind != ast.Object {
+			continue
 		}
-		var err error
-		if field.Children, err = merge(below); err != nil {
+		groups, err := w.groupByKey(sets, object)
+		if err != nil {
 			return nil, err
+		}
+		for _, group := range groups {
+			field := &Field{Field: group[0], Parent: object}
+			// An object may narrow the type that its interface gives a field. Only __typename has no definition.
+			if definition := object.Fields.ForName(field.Name); definition != nil {
+				if field.Children, err = w.merge(definition.Type.Name(), selectionsOf(group)); err != nil {
+					return nil, err
+				}
+			}
+			fields = append(fields, field)
 		}
 	}
 	return fields, nil
-}
-
-func eachField(set ast.SelectionSet, visit func(*ast.Field)) {
-	for _, selection := range set {
-		switch selection := selection.(type) {
-		case *ast.Field:
-			visit(selection)
-		case *ast.InlineFragment:
-			eachField(selection.SelectionSet, visit)
-		case *ast.FragmentSpread:
-			eachField(selection.Definition.SelectionSet, visit)
-		}
-	}
-}
-
-func arguments(field *ast.Field) map[string]any {
-	values := make(map[string]any, len(field.Arguments))
-	for _, argument := range field.Arguments {
-		values[argument.Name] = literal(argument.Value)
-	}
-	return values
 }

@@ -13,7 +13,7 @@ import (
 // libraryRules are gqlparser's rules, in a fixed order, less those that this package replaces.
 var libraryRules = func() (list []core.RuleFunc) {
 	all := rules.NewDefaultRules()
-	// Compares every pair of fields: 2,000 fields can make two million errors. See merge.
+	// Compares every pair of fields: 2,000 fields can make two million errors. See checkConflicts.
 	all.RemoveRule(rules.OverlappingFieldsCanBeMergedRule.Name)
 	// Reads numbers as int64 and float64, and does not look into our scalars. See readLiterals.
 	all.RemoveRule(rules.ValuesOfCorrectTypeRule.Name)

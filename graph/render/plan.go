@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
 )
 
 // Root is a [Type] whose Go type is only known when a value comes.
@@ -14,30 +15,45 @@ type Root func(Selection) Writer[any]
 
 // RootOf makes t a Root.
 func RootOf[T any](t Type[T]) Root {
-	return Root(Field(t, func(value any) T { return value.(T) }))
+	return Root(wrap(t, func(write Writer[T], out *Output, value any) {
+		if typed, ok := value.(T); ok {
+			write(out, typed)
+		} else {
+			out.Failed = true
+		}
+	}))
 }
 
 // Plan is one field of an operation: its writer if it has one, or else the plans of the fields below it.
 type Plan struct {
 	write Writer[any]
-	below map[string]*Plan
+	below map[place]*Plan
 }
 
-// Compile plans an operation. The roots are by the GraphQL type of a field, without a last "!".
-func Compile(request *graphql.OperationContext, fields []graphql.CollectedField, roots map[string]Root) *Plan {
-	plan := &Plan{below: make(map[string]*Plan)}
-	for _, field := range fields {
-		if len(field.Selections) == 0 || strings.HasPrefix(field.Name, "__") {
+// place is a key of an object. Under an interface or a union, each type of object selects its own for one key.
+type place struct{ object, alias string }
+
+// Compile plans an operation on a root type.
+func (s *Schema) Compile(request *graphql.OperationContext, root *ast.Definition) *Plan {
+	return compile(Selection{schema: s, request: request, set: request.Operation.SelectionSet, typ: ast.NamedType(root.Name, nil)})
+}
+
+func compile(s Selection) *Plan {
+	if root := s.schema.Roots[strings.TrimSuffix(s.typ.String(), "!")]; root != nil {
+		if write := root(s); write != nil {
+			return &Plan{write: write}
+		}
+	}
+	plan := &Plan{below: make(map[place]*Plan)}
+	for _, object := range s.schema.PossibleTypes[s.typ.Name()] {
+		if object.Kind != ast.Object {
 			continue
 		}
-		fieldType := field.Definition.Type
-		if root := roots[strings.TrimSuffix(fieldType.String(), "!")]; root != nil {
-			if write := root(Selection{request, field.Selections}); write != nil {
-				plan.below[field.Alias] = &Plan{write: write}
-				continue
+		for _, field := range s.fieldsOf(object) {
+			if len(field.Selections) > 0 && !strings.HasPrefix(field.Name, "__") {
+				plan.below[place{object.Name, field.Alias}] = compile(s.below(field, object.Fields.ForName(field.Name)))
 			}
 		}
-		plan.below[field.Alias] = Compile(request, graphql.CollectFields(request, field.Selections, []string{fieldType.Name()}), roots)
 	}
 	return plan
 }
@@ -51,7 +67,7 @@ func (p *Plan) At(field *graphql.FieldContext) *Plan {
 	if p = p.At(field.Parent); p == nil || field.Field.Field == nil {
 		return p
 	}
-	return p.below[field.Field.Alias]
+	return p.below[place{field.Object, field.Field.Alias}]
 }
 
 // maxPooledBytes keeps a rare large answer from pinning its memory.

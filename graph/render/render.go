@@ -15,7 +15,7 @@ import (
 // Output is JSON being written.
 type Output struct {
 	bytes.Buffer
-	// Context is for fields that read the store.
+	// Context is for fields that read the store or have a resolver.
 	Context context.Context
 	// Failed is set by a field that cannot be written.
 	Failed bool
@@ -24,43 +24,33 @@ type Output struct {
 // Writer writes a value.
 type Writer[T any] func(*Output, T)
 
-// Selection is what one request selects of a value.
-type Selection struct {
-	Request *graphql.OperationContext
-	Set     ast.SelectionSet
-}
-
 // Type makes the writer of a selection. It returns nil if that has a field which it cannot write.
 type Type[T any] func(Selection) Writer[T]
 
 // Fields are the fields of an object that can be written, by name.
 type Fields[T any] map[string]Type[*T]
 
-// Object returns the type of a nullable object.
+// Object returns the type of an object.
 func Object[T any](name string, fields Fields[T]) Type[*T] {
-	typeName := leaf(func(out *Output, _ *T) { writeString(out, name) })
-	return func(s Selection) Writer[*T] {
-		// gqlgen's own collection decides the order, the merging, and what directives leave out.
-		collected := graphql.CollectFields(s.Request, s.Set, []string{name})
+	return unlessResolved(func(s Selection) Writer[*T] {
+		if s.typ.NamedType != name {
+			return nil
+		}
+		object := s.schema.Types[name]
+		collected := s.fieldsOf(object)
 		keys, writers := make([]string, len(collected)), make([]Writer[*T], len(collected))
 		for i, field := range collected {
-			fieldType := fields[field.Name]
-			if field.Name == "__typename" {
-				fieldType = typeName
-			}
-			if fieldType == nil {
-				return nil
-			}
-			if writers[i] = fieldType(Selection{s.Request, field.Selections}); writers[i] == nil {
+			if writers[i] = fields.writer(s, object, field); writers[i] == nil {
 				return nil
 			}
 			if keys[i] = `"` + field.Alias + `":`; i > 0 { // a name needs no escaping
 				keys[i] = "," + keys[i]
 			}
 		}
+		nonNull := s.typ.NonNull
 		return func(out *Output, value *T) {
 			if value == nil {
-				out.WriteString("null")
+				out.writeNull(nonNull)
 				return
 			}
 			out.WriteByte('{')
@@ -70,58 +60,62 @@ func Object[T any](name string, fields Fields[T]) Type[*T] {
 			}
 			out.WriteByte('}')
 		}
-	}
+	})
 }
 
-// List returns the type of a list that is never null.
+func (f Fields[T]) writer(parent Selection, object *ast.Definition, field graphql.CollectedField) Writer[*T] {
+	if field.Name == "__typename" {
+		return func(out *Output, _ *T) { writeString(out, object.Name) }
+	}
+	definition := object.Fields.ForName(field.Name)
+	if f[field.Name] == nil || !isPlain(field, definition) {
+		return nil
+	}
+	s := parent.below(field, definition)
+	s.hasResolver = s.schema.HasResolver(object.Name, field.Name)
+	return f[field.Name](s)
+}
+
+// List returns the type of a list.
 func List[T any](element Type[T]) Type[[]T] {
-	return wrap(element, func(write Writer[T], out *Output, values []T) {
-		out.WriteByte('[')
-		for i, value := range values {
-			if i > 0 {
-				out.WriteByte(',')
-			}
-			if write(out, value); out.Failed {
+	return func(s Selection) Writer[[]T] {
+		nullable := !s.typ.NonNull
+		s.typ = s.typ.Elem
+		return wrap(element, func(write Writer[T], out *Output, values []T) {
+			if values == nil && nullable {
+				out.writeNull(false)
 				return
 			}
-		}
-		out.WriteByte(']')
-	})
-}
-
-// Field returns the type of a field whose value get finds in its parent.
-func Field[Parent, T any](fieldType Type[T], get func(Parent) T) Type[Parent] {
-	return wrap(fieldType, func(write Writer[T], out *Output, parent Parent) { write(out, get(parent)) })
-}
-
-// Read is [Field] for a value that comes from the store.
-func Read[Parent, T any](fieldType Type[T], read func(Parent, context.Context) (T, error)) Type[Parent] {
-	return wrap(fieldType, func(write Writer[T], out *Output, parent Parent) {
-		if value, err := read(parent, out.Context); err != nil {
-			out.Failed = true
-		} else {
-			write(out, value)
-		}
-	})
-}
-
-// Optional returns the type of a nullable scalar.
-func Optional[T any](scalar Type[T]) Type[*T] {
-	return wrap(scalar, func(write Writer[T], out *Output, value *T) {
-		if value == nil {
-			out.WriteString("null")
-		} else {
-			write(out, *value)
-		}
-	})
-}
-
-func wrap[Outer, Inner any](inner Type[Inner], around func(Writer[Inner], *Output, Outer)) Type[Outer] {
-	return func(s Selection) Writer[Outer] {
-		write := inner(s)
-		if write == nil {
-			return nil
-		}
-		return func(out *Output, value Outer) { around(write, out, value) }
+			out.WriteByte('[')
+			for i, value := range values {
+				if i > 0 {
+					out.WriteByte(',')
+				}
+				if write(out, value); out.Failed {
+					return
+				}
+			}
+			out.WriteByte(']')
+		})(s)
 	}
+}
+
+// Optional returns the type of a scalar that is behind a pointer.
+func Optional[T any](scalar Type[T]) Type[*T] {
+	return func(s Selection) Writer[*T] {
+		nonNull := s.typ.NonNull
+		return wrap(scalar, func(write Writer[T], out *Output, value *T) {
+			if value == nil {
+				out.writeNull(nonNull)
+			} else {
+				write(out, *value)
+			}
+		})(s)
+	}
+}
+
+// writeNull gives up where null is an error, which is gqlgen's to report.
+func (out *Output) writeNull(isError bool) {
+	out.Failed = out.Failed || isError
+	out.WriteString("null")
 }

@@ -1,0 +1,155 @@
+package graph
+
+import (
+	"context"
+	"encoding/json"
+	"log/slog"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/redis/go-redis/v9"
+	"github.com/stretchr/testify/require"
+
+	"github.com/tiebreak/tiebreak/graph/internal/graphtest"
+	"github.com/tiebreak/tiebreak/internal/auth"
+	"github.com/tiebreak/tiebreak/internal/redistest"
+	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/live"
+	"github.com/tiebreak/tiebreak/ranking/store"
+)
+
+// paths is one store with awkward content, served both with the fast paths and without.
+type paths struct {
+	t           *testing.T
+	fast, plain *path
+	boards      *store.Store
+	// elsewhere is another server's view of the same Redis.
+	elsewhere *store.Store
+	fault     profileFault
+	random    *graphtest.Selector
+}
+
+func newPaths(t *testing.T) *paths {
+	server, quiet := redistest.Start(t), slog.New(slog.DiscardHandler)
+	p, shortcut := &paths{t: t}, newShortcut()
+	open := func() *store.Store {
+		client := server.Client()
+		client.AddHook(&p.fault)
+		boards, err := store.New(client, store.Config{Logger: quiet})
+		require.NoError(t, err)
+		t.Cleanup(func() { boards.Close() })
+		return boards
+	}
+	p.boards, p.elsewhere = open(), open()
+	hub := live.New(p.boards)
+	t.Cleanup(func() { hub.Close() })
+	cfg := Config{Store: p.boards, Hub: hub, Logger: quiet}
+	p.fast, p.plain = newPath(t, cfg, shortcut), newPath(t, cfg, nil)
+	p.random = &graphtest.Selector{
+		Rand: rand.New(rand.NewPCG(1, 1)), Schema: shortcut.schema.Schema, Depth: 4,
+		Arguments: map[string][]string{
+			"playerId": {`"kim"`, `"kim"`, `"none"`}, "playerIds": {`[]`, `["tied", "kim"]`},
+			"after": nil, "before": nil, "last": nil, "tiebreakers": nil,
+		},
+	}
+	p.fill()
+	server.Client().ZAdd(t.Context(), "shared", redis.Z{Member: "raw\xff\x01\n", Score: 9_008_201_195_199})
+	return p
+}
+
+func (p *paths) fill() {
+	for _, settings := range []ranking.Settings{
+		{Name: "exact", Decimals: 2, Ranks: ranking.Dense, Aggregation: ranking.Sum,
+			Tiebreakers: []ranking.Tiebreaker{{Name: "a"}, {Name: "b"}}, Schedule: &ranking.Schedule{Unit: ranking.Month, Length: 1200}},
+		{Name: "shared", Aggregation: ranking.Sum, Encoding: ranking.Composite, RedisKey: new("shared"), PlayersCanSubmit: true},
+	} {
+		_, err := p.boards.Create(p.t.Context(), settings)
+		require.NoError(p.t, err)
+	}
+	for i, player := range []string{"kim", `"quoted\`, "Zoë 😀", "<b>&", "\u2028", "tied"} {
+		p.submit(player, int64(i%5-1))
+		profile := store.PlayerUpdate{SetName: i%2 == 0, Name: &player, SetMetadata: i%3 == 0, Metadata: []byte(`{"a":[1.50]}`)}
+		_, err := p.boards.UpdatePlayer(p.t.Context(), player, profile)
+		require.NoError(p.t, err)
+	}
+}
+
+func (p *paths) submit(player string, score int64) {
+	for _, outcome := range p.boards.SubmitAll(p.t.Context(), []store.Submission{
+		{Board: "exact", PlayerID: player, Score: ranking.ScoreFromUnits(score*1_000_000_007, 2),
+			Tiebreakers: []ranking.Score{ranking.Whole(-3), {}}, Metadata: []byte(`{"tag":"<é>","n":9007199254740993}`)},
+		{Board: "shared", PlayerID: player, Score: ranking.Whole(score)},
+	}) {
+		require.NoError(p.t, outcome.Err)
+	}
+}
+
+// compare requires one answer of both paths, and returns it. The fast one goes first, before the other refreshes what it remembers.
+func (p *paths) compare(role auth.Role, operation string, flag bool) string {
+	got := p.fast.start(p.t.Context(), role, operation, flag)()
+	require.Equal(p.t, p.plain.start(p.t.Context(), role, operation, flag)(), got, "%s: %s", role, operation)
+	return got
+}
+
+// path is a server that counts the fields which gqlgen resolves, and the tables which are assumed.
+type path struct {
+	t               *testing.T
+	executor        graphql.GraphExecutor
+	fields, assumed atomic.Int64
+}
+
+func newPath(t *testing.T, cfg Config, fast *shortcut) *path {
+	p, server := &path{t: t}, newServer(cfg, fast)
+	server.AroundFields(func(ctx context.Context, next graphql.Resolver) (any, error) {
+		p.fields.Add(1)
+		value, err := next(ctx)
+		if table, _ := value.(*store.Table); table != nil && !table.Confirmed() {
+			p.assumed.Add(1)
+		}
+		return value, err
+	})
+	p.executor = graphtest.Executor(server)
+	return p
+}
+
+// start returns a function that gives each response as text.
+func (p *path) start(ctx context.Context, role auth.Role, query string, flag bool) func() string {
+	caller := auth.Caller{Role: role}
+	if role == auth.Player {
+		caller.PlayerID = "kim"
+	}
+	ctx = graphql.StartOperationTrace(auth.WithCaller(ctx, caller))
+	op, errs := p.executor.CreateOperationContext(ctx, &graphql.RawParams{Query: query, Variables: map[string]any{"flag": flag}})
+	require.Empty(p.t, errs, query)
+	responses, ctx := p.executor.DispatchOperation(ctx, op)
+	return func() string {
+		response := responses(ctx)
+		// gqlgen resolves rows concurrently, so the order of errors is not its to keep.
+		lines := make([]string, len(response.Errors))
+		for i, err := range response.Errors {
+			text, _ := json.Marshal(err)
+			lines[i] = string(text)
+		}
+		slices.Sort(lines)
+		return string(response.Data) + strings.Join(lines, "\n")
+	}
+}
+
+// profileFault makes reading profiles fail, the one error that can arise inside a row.
+type profileFault struct{ atomic.Bool }
+
+func (*profileFault) DialHook(next redis.DialHook) redis.DialHook          { return next }
+func (*profileFault) ProcessHook(next redis.ProcessHook) redis.ProcessHook { return next }
+
+func (f *profileFault) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
+	return func(ctx context.Context, commands []redis.Cmder) error {
+		if f.Load() && commands[0].Name() == "mget" {
+			return redis.ErrClosed
+		}
+		return next(ctx, commands)
+	}
+}

@@ -1,0 +1,53 @@
+package graph
+
+import (
+	"reflect"
+	"strings"
+
+	"github.com/tiebreak/tiebreak/graph/generated"
+)
+
+// resolver is the root of all resolvers.
+type resolver struct {
+	Config
+	presenter
+	shortcut *shortcut
+}
+
+func (r *resolver) Query() generated.QueryResolver               { return queries{r} }
+func (r *resolver) Mutation() generated.MutationResolver         { return mutations{r} }
+func (r *resolver) Subscription() generated.SubscriptionResolver { return subscriptions{r} }
+
+func (*resolver) Leaderboard() generated.LeaderboardResolver                 { return leaderboardFields{} }
+func (*resolver) LeaderboardSettings() generated.LeaderboardSettingsResolver { return settingsFields{} }
+func (*resolver) EntryConnection() generated.EntryConnectionResolver         { return pageFields{} }
+func (*resolver) EntryEdge() generated.EntryEdgeResolver                     { return edgeFields{} }
+func (*resolver) Player() generated.PlayerResolver                           { return playerFields{} }
+func (*resolver) RankChange() generated.RankChangeResolver                   { return changeFields{} }
+
+func (*resolver) CreateLeaderboardInput() generated.CreateLeaderboardInputResolver {
+	return settingsInput{}
+}
+
+// hasResolver reads the answer from gqlgen's interfaces, whose names differ from the schema's only in case and underscores.
+func hasResolver(object, field string) bool { return resolvedFields[foldName(object+"."+field)] }
+
+var resolvedFields = func() map[string]bool {
+	names := make(map[string]bool)
+	for object := range reflect.TypeFor[generated.ResolverRoot]().Methods() {
+		for field := range object.Type.Out(0).Methods() {
+			names[foldName(object.Name+"."+field.Name)] = true
+		}
+	}
+	return names
+}()
+
+func foldName(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
+
+// orDefault gives an argument that was sent as null the value that it has when omitted.
+func orDefault[T any](value *T, fallback T) T {
+	if value == nil {
+		return fallback
+	}
+	return *value
+}
