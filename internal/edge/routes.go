@@ -22,19 +22,13 @@ var playgroundPage string
 
 func routes(cfg Config, gate *admit.Gate) http.Handler {
 	mux := http.NewServeMux()
+	mux.Handle("/graphql", cfg.GraphQL)
 	mux.Handle("/", cfg.Dashboard)
 	mux.HandleFunc("GET /playground", servePlayground)
 	mux.HandleFunc("GET /healthz", serveOK)
 	mux.Handle("GET /readyz", readiness(cfg.Ready))
 	mux.Handle("GET /metrics", requireKey(gate, cfg.Metrics.Handler()))
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		// Nearly all traffic is for this path, which so skips the mux's cleaning and matching.
-		if r.URL.Path == "/graphql" {
-			cfg.GraphQL.ServeHTTP(w, r)
-		} else {
-			mux.ServeHTTP(w, r)
-		}
-	})
+	return mux
 }
 
 func serveOK(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") }

@@ -7,24 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/tiebreak/tiebreak/internal/surrogate"
 )
-
-// decoder is a json.Decoder that can be used again, which saves growing its buffer for each request.
-type decoder struct {
-	source bytes.Reader
-	json   *json.Decoder
-}
-
-var decoders = sync.Pool{New: func() any {
-	d := &decoder{}
-	d.json = json.NewDecoder(&d.source)
-	d.json.UseNumber()
-	return d
-}}
 
 // Decode reads one JSON object into target, keeping numbers exact. The error completes a sentence
 // about the input, such as "the body ...", and does not repeat it.
@@ -34,19 +20,13 @@ func Decode(data []byte, target any) error {
 		return errors.New("is not valid UTF-8")
 	}
 	data = bytes.Trim(bytes.TrimPrefix(data, []byte("\uFEFF")), " \t\r\n")
-	d := decoders.Get().(*decoder)
-	d.source.Reset(data)
-	start := d.json.InputOffset()
-	if err := d.json.Decode(target); err != nil {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	if err := decoder.Decode(target); err != nil {
 		return describe(err)
 	}
-	if d.json.InputOffset()-start != int64(len(data)) {
+	if decoder.InputOffset() != int64(len(data)) {
 		return errors.New("has more after its first JSON value")
-	}
-	// Only a decoder that has used up its input goes back.
-	if len(data) <= maxPooledBytes {
-		d.source.Reset(nil)
-		decoders.Put(d)
 	}
 	return surrogate.Check(data)
 }
