@@ -119,7 +119,7 @@ func TestUnsafeSettingsAreRefused(t *testing.T) {
 		"give each role its own":        {AdminKeys: []string{serverKey}, ServerKeys: []string{serverKey}},
 		"--jwt-secret has 31":           {JWTSecret: secret[1:]},
 		"add --jwt-secret":              {JWTIssuer: "studio"},
-		"add --jwt-issuer":              {JWKSURL: newProvider(t, nil).config.JWKSURL, JWTAudience: "game"},
+		"add --jwt-issuer":              {JWKSURL: "https://provider.invalid/keys", JWTAudience: "game"},
 		"not an http or https URL":      {JWKSURL: "keys.json", JWTIssuer: "studio", JWTAudience: "game"},
 	} {
 		_, err := auth.New(t.Context(), cfg, slog.New(slog.DiscardHandler))

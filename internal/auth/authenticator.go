@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"slices"
 	"strings"
 )
@@ -23,6 +24,8 @@ type Config struct {
 	JWKSURL     string
 	JWTIssuer   string
 	JWTAudience string
+	// JWKSClient fetches JWKSURL. It is http.DefaultClient if nil.
+	JWKSClient *http.Client
 }
 
 // Authenticator checks credentials.

@@ -7,6 +7,7 @@ import (
 	"crypto/x509"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -15,7 +16,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
+	"testing/synctest"
 
 	"github.com/golang-jwt/jwt/v5"
 	"github.com/stretchr/testify/assert"
@@ -42,36 +43,45 @@ func (k *signingKey) sign(t *testing.T, changes jwt.MapClaims) string {
 }
 
 // provider is an identity provider that publishes one key, and fails while it has none.
+// It is reached without a socket, so that tests can run on synctest's clock.
 type provider struct {
+	t       *testing.T
 	config  auth.Config
 	key     atomic.Pointer[signingKey]
 	fetches atomic.Int64
+	// stall, if set, holds each fetch until it is closed.
+	stall chan struct{}
 }
 
 func newProvider(t *testing.T, key *signingKey) *provider {
-	p := &provider{}
+	p := &provider{t: t}
 	p.key.Store(key)
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		p.fetches.Add(1)
-		time.Sleep(20 * time.Millisecond) // a distant provider, so that requests overlap a fetch
-		key := p.key.Load()
-		if key == nil {
-			w.WriteHeader(http.StatusBadGateway)
-			return
-		}
-		modulus := base64.RawURLEncoding.EncodeToString(key.private.N.Bytes())
-		template := &x509.Certificate{}
-		certificate, err := x509.CreateCertificate(rand.Reader, template, template, key.private.Public(), key.private)
-		assert.NoError(t, err)
-		hexAsFromAuth0 := base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, "%X", sha1.Sum(certificate)))
-		_ = json.NewEncoder(w).Encode(map[string]any{"keys": []map[string]any{{
-			"kty": "RSA", "use": "sig", "alg": "RS256", "kid": key.id, "n": modulus, "e": "AQAB",
-			"x5c": [][]byte{certificate}, "x5t": hexAsFromAuth0,
-		}}})
-	}))
-	t.Cleanup(server.Close)
-	p.config = auth.Config{JWKSURL: server.URL + "/keys?apikey=hidden", JWTIssuer: "studio", JWTAudience: "game"}
+	p.config = auth.Config{
+		JWKSURL: "https://provider.invalid/keys?apikey=hidden", JWKSClient: &http.Client{Transport: p}, JWTIssuer: "studio", JWTAudience: "game",
+	}
 	return p
+}
+
+func (p *provider) RoundTrip(*http.Request) (*http.Response, error) {
+	p.fetches.Add(1)
+	if p.stall != nil {
+		<-p.stall
+	}
+	key := p.key.Load()
+	if key == nil {
+		return nil, errors.New("the provider is down")
+	}
+	modulus := base64.RawURLEncoding.EncodeToString(key.private.N.Bytes())
+	template := &x509.Certificate{}
+	certificate, err := x509.CreateCertificate(rand.Reader, template, template, key.private.Public(), key.private)
+	assert.NoError(p.t, err)
+	hexAsFromAuth0 := base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, "%X", sha1.Sum(certificate)))
+	w := httptest.NewRecorder()
+	err = json.NewEncoder(w).Encode(map[string]any{"keys": []map[string]any{{
+		"kty": "RSA", "use": "sig", "alg": "RS256", "kid": key.id, "n": modulus, "e": "AQAB",
+		"x5c": [][]byte{certificate}, "x5t": hexAsFromAuth0,
+	}}})
+	return w.Result(), err
 }
 
 func TestTokensSignedByAProvider(t *testing.T) {
@@ -97,41 +107,48 @@ func TestTokensSignedByAProvider(t *testing.T) {
 
 func TestARotatedKeyWorksAtOnceForEveryone(t *testing.T) {
 	t.Parallel()
-	first, second := newSigningKey(t, "first"), newSigningKey(t, "second")
-	p := newProvider(t, first)
-	a := newAuthenticator(t, p.config)
+	synctest.Test(t, func(t *testing.T) {
+		first, second := newSigningKey(t, "first"), newSigningKey(t, "second")
+		p := newProvider(t, first)
+		a := newAuthenticator(t, p.config)
 
-	p.key.Store(second)
-	authorization := second.sign(t, nil)
-	var players sync.WaitGroup
-	for range 20 {
-		players.Go(func() {
-			_, err := a.Authenticate(authorization)
-			assert.NoError(t, err)
-		})
-	}
-	players.Wait()
+		p.key.Store(second)
+		p.stall = make(chan struct{})
+		authorization := second.sign(t, nil)
+		var players sync.WaitGroup
+		for range 20 {
+			players.Go(func() {
+				_, err := a.Authenticate(authorization)
+				assert.NoError(t, err)
+			})
+		}
+		synctest.Wait() // all have come while the first one's fetch is under way
+		close(p.stall)
+		players.Wait()
 
-	_, err := a.Authenticate(first.sign(t, nil))
-	assert.ErrorContains(t, err, "not signed", "the withdrawn key")
+		_, err := a.Authenticate(first.sign(t, nil))
+		assert.ErrorContains(t, err, "not signed", "the withdrawn key")
+	})
 }
 
 func TestUnknownKeysDoNotFloodTheProvider(t *testing.T) {
 	t.Parallel()
-	key := newSigningKey(t, "first")
-	p := newProvider(t, key)
-	a := newAuthenticator(t, p.config)
+	synctest.Test(t, func(t *testing.T) {
+		key := newSigningKey(t, "first")
+		p := newProvider(t, key)
+		a := newAuthenticator(t, p.config)
 
-	var callers sync.WaitGroup
-	for i := range 50 {
-		authorization := (&signingKey{fmt.Sprint("unknown", i), key.private}).sign(t, nil)
-		callers.Go(func() {
-			_, err := a.Authenticate(authorization)
-			assert.Error(t, err)
-		})
-	}
-	callers.Wait()
-	assert.Less(t, p.fetches.Load(), int64(10))
+		var callers sync.WaitGroup
+		for i := range 50 {
+			authorization := (&signingKey{fmt.Sprint("unknown", i), key.private}).sign(t, nil)
+			callers.Go(func() {
+				_, err := a.Authenticate(authorization)
+				assert.Error(t, err)
+			})
+		}
+		callers.Wait()
+		assert.EqualValues(t, 3, p.fetches.Load(), "one at the start, one at once, and one that was worth the wait")
+	})
 }
 
 func TestAProviderThatIsDownAtStart(t *testing.T) {

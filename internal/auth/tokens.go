@@ -81,6 +81,7 @@ func watchJWKS(ctx context.Context, cfg Config, logger *slog.Logger) (keyfunc.Ke
 		logger.Warn("cannot fetch the JWKS; tokens signed by keys not yet known are refused", "host", location.Host, "error", err)
 	}
 	return keyfunc.NewDefaultOverrideCtx(ctx, []string{cfg.JWKSURL}, keyfunc.Override{
+		Client:                  cfg.JWKSClient,
 		HTTPTimeout:             jwksTimeout,
 		RateLimitWaitMax:        jwksTimeout,
 		RefreshInterval:         jwksRefreshEvery,

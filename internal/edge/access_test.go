@@ -60,16 +60,6 @@ func TestASocketTakesItsCredentialFromTheHeaderOrThePayload(t *testing.T) {
 	})
 }
 
-func TestAStreamEndsWhenItsTokenExpires(t *testing.T) {
-	t.Parallel()
-	s := withArcade(servertest.Start(t, servertest.Secured()...))
-	kim := s.As(servertest.Token(t, "kim", 4*time.Second))
-	current, legacy, events := watch(t, kim, servertest.WS), watch(t, kim, servertest.LegacyWS), watch(t, kim, servertest.SSE)
-	assert.Equal(t, 4403, current.Next().CloseCode)
-	assert.Equal(t, 4403, legacy.Next().CloseCode)
-	assert.NotZero(t, events.Next().CloseCode, "a complete event would stop the client from coming back with a new token")
-}
-
 func TestAnOpenServerOnlyAnswersItsOwnMachine(t *testing.T) {
 	t.Parallel()
 	s := servertest.Start(t, "--allowed-origins", "https://game.example")

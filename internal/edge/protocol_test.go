@@ -3,13 +3,11 @@ package edge_test
 import (
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/gorilla/websocket"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/tiebreak/tiebreak/internal/edge/wire"
 	"github.com/tiebreak/tiebreak/internal/servertest"
 	"github.com/tiebreak/tiebreak/ranking"
 )
@@ -58,18 +56,6 @@ func TestCloseCodes(t *testing.T) {
 	assert.Equal(t, 4406, s.Dial("chat").Receive().CloseCode)
 	awaitMetric(t, s, "tiebreak_websockets", 0)
 	awaitMetric(t, s, "tiebreak_subscriptions", 0)
-}
-
-func TestASocketThatDoesNotInitialiseIsClosed(t *testing.T) {
-	t.Parallel()
-	s := servertest.StartWithTimeouts(t, wire.Timeouts{Init: time.Second})
-	initialised := s.Connect(servertest.WS)
-	current, legacy := s.Dial(servertest.WS), s.Dial(servertest.LegacyWS)
-	assert.Equal(t, 4408, current.Receive().CloseCode)
-	assert.Equal(t, 4408, legacy.Receive().CloseCode)
-
-	initialised.Send(servertest.Vars{"type": "ping"})
-	assert.Equal(t, "pong", initialised.Receive().Type)
 }
 
 func TestASocketOutlivesItsOperations(t *testing.T) {

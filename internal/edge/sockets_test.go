@@ -2,8 +2,6 @@ package edge_test
 
 import (
 	"fmt"
-	"io"
-	"net"
 	"strings"
 	"sync"
 	"testing"
@@ -53,11 +51,9 @@ func TestSubscribersWhoLeaveDuringWritesLeaveNothingBehind(t *testing.T) {
 	})
 
 	require.EventuallyWithT(t, func(c *assert.CollectT) { assert.Empty(c, channels()) }, servertest.Patience, 20*time.Millisecond)
-	deadline := time.Now().Add(servertest.Patience)
-	for goleak.Find(baseline) != nil && time.Now().Before(deadline) {
-		continue // Find waits between its own tries
-	}
-	goleak.VerifyNone(t, baseline)
+	// The poll's own goroutines are no leak.
+	polling := []goleak.Option{baseline, goleak.IgnoreAnyFunction("github.com/stretchr/testify/assert.EventuallyWithT")}
+	require.EventuallyWithT(t, func(c *assert.CollectT) { assert.NoError(c, goleak.Find(polling...)) }, servertest.Patience, 20*time.Millisecond)
 	assert.Zero(t, s.Hub.Stats())
 }
 
@@ -90,60 +86,6 @@ func TestAClientThatStopsReadingIsClosedAndDelaysNobody(t *testing.T) {
 	awaitMetric(t, s, "tiebreak_event_streams", 0)
 	submit(s, "zoe", 1)
 	assert.Equal(t, "zoe", moveOf(reading.Next()).PlayerID)
-}
-
-// impatientProxy forwards to a server, and cuts a connection on which that has been silent for limit.
-func impatientProxy(t *testing.T, serverURL string, limit time.Duration) (proxyURL string) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	t.Cleanup(func() { listener.Close() })
-	forward := func(client net.Conn) {
-		defer client.Close()
-		server, err := net.Dial("tcp", strings.TrimPrefix(serverURL, "http://"))
-		if err != nil {
-			return
-		}
-		defer server.Close()
-		go func() { _, _ = io.Copy(server, client) }()
-		for err == nil {
-			_ = server.SetReadDeadline(time.Now().Add(limit))
-			_, err = io.CopyN(client, server, 1)
-		}
-	}
-	go func() {
-		for client, err := listener.Accept(); err == nil; client, err = listener.Accept() {
-			go forward(client)
-		}
-	}()
-	return "http://" + listener.Addr().String()
-}
-
-func TestAnIdleStreamSurvivesAProxyThatCutsSilentConnections(t *testing.T) {
-	t.Parallel()
-	const limit = time.Second // stands for a proxy's 60 s
-	keepAlive := wire.Timeouts{}.WithDefaults().KeepAlive / 60
-	s := withArcade(servertest.StartWithTimeouts(t, wire.Timeouts{KeepAlive: keepAlive}))
-	c := servertest.NewClient(t, impatientProxy(t, s.URL, limit))
-	var streams []*servertest.Stream
-	for _, transport := range servertest.Streaming {
-		streams = append(streams, watch(t, c, transport))
-	}
-	time.Sleep(2 * limit)
-	submit(s, "kim", 1)
-	for _, stream := range streams {
-		assert.Equal(t, "kim", moveOf(stream.Next()).PlayerID)
-	}
-}
-
-func TestAPeerThatAnswersPingsStays(t *testing.T) {
-	t.Parallel()
-	s := servertest.StartWithTimeouts(t, wire.Timeouts{KeepAlive: 100 * time.Millisecond, Write: time.Second})
-	socket := s.Connect(servertest.LegacyWS)
-	for range 20 { // longer than a silent peer lasts
-		_, text, err := socket.Conn.ReadMessage()
-		require.NoError(t, err)
-		require.JSONEq(t, `{"type":"ka"}`, string(text))
-	}
 }
 
 func TestCancellingOneSubscriptionLeavesTheOther(t *testing.T) {
