@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/tiebreak/tiebreak/internal/auth"
 	"github.com/tiebreak/tiebreak/internal/redistest"
 	"github.com/tiebreak/tiebreak/internal/servertest"
 	"github.com/tiebreak/tiebreak/ranking"
@@ -135,6 +136,7 @@ func transportsOf(operation string) []servertest.Transport {
 
 func TestEveryOperationByEveryRoleOnEveryTransport(t *testing.T) {
 	t.Parallel()
+	require.Len(t, byRole{}, len(auth.Roles()), "say what the new role may do")
 	s := startSecured(t)
 	for _, rule := range accessRules {
 		for board, want := range rule.boards {
