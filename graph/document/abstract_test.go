@@ -45,7 +45,7 @@ func TestConflictsAreThoseThatGqlparserFinds(t *testing.T) {
 	const rounds = 2000
 	refused := 0
 	for round := range rounds {
-		query := random.Operation("query", []string{`pets <Pet>`, `things <Thing>`, `node <Node>`}[round%3])
+		query := random.Operation("query", graphtest.PetQueries[round%len(graphtest.PetQueries)])
 		_, faults := gqlparser.LoadQueryWithRules(graphtest.Pets, query, nil)
 		if _, err := prepare(graphtest.Pets, query); faults == nil {
 			require.NoError(t, err, query)

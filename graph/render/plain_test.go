@@ -2,6 +2,7 @@ package render_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -36,7 +37,7 @@ func callerOnly(ctx context.Context, _ *object) (string, error) {
 	if role := auth.CallerFrom(ctx).Role; role != auth.Anonymous {
 		return "for " + role.String(), nil
 	}
-	return "", fmt.Errorf("refused")
+	return "", errors.New("refused")
 }
 
 // execution resolves field by field, with the contexts that gqlgen's generated code makes. It offers each value to plan first.

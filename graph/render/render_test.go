@@ -82,7 +82,7 @@ func TestWritersAgreeWithPlainExecution(t *testing.T) {
 	random := &graphtest.Selector{Rand: rand.New(rand.NewPCG(1, 1)), Schema: graphtest.Pets, Depth: 3, Collide: true}
 	shortened := 0
 	for round := range 3000 {
-		if written, _ := compare(random.Operation("query", []string{`pets <Pet>`, `things <Thing>`, `node <Node>`}[round%3])); written > 0 {
+		if written, _ := compare(random.Operation("query", graphtest.PetQueries[round%len(graphtest.PetQueries)])); written > 0 {
 			shortened++
 		}
 	}
@@ -96,6 +96,7 @@ func TestWhatIsWrittenAndWhatIsLeft(t *testing.T) {
 		`... on Cat { a: toy { label } } ... on Dog { a: bone { x: label } }`: true,
 		`... on Named { toy { id } } ... on Pet { toy { label } }`:            true,
 		`friend { ... on Cat { lives } }`:                                     true,
+		`friend { ... on Cat { basket { id } } }`:                             true,
 		`toy { buyer parts { parts { id } } }`:                                true,
 		`toy { cost }`:                                                        false,
 		`toy { price }`:                                                       false,

@@ -31,3 +31,6 @@ var Pets = gqlparser.MustLoadSchema(&ast.Source{Input: `
 	}
 	type Query implements Home { pets: [Pet!]!, node: Node, things: [Thing!]! }
 `})
+
+// PetQueries are templates for [Selector.Operation] on Pets.
+var PetQueries = []string{`pets <Pet>`, `things <Thing>`, `node <Node>`, `pets { ... on Cat <Cat> ... on Dog <Dog> }`}
