@@ -88,7 +88,7 @@ func newStore(client redis.UniversalClient, config Config, features boards.Featu
 	l := link.New(client, config.Replicas, config.Logger)
 	registry := boards.NewRegistry(l, space, features, config.BatchSize)
 	return &Store{
-		boards: registry, admin: admin.New(registry), profiles: profiles.New(l, space), listener: link.NewListener(client), logger: config.Logger,
+		boards: registry, admin: admin.New(registry), profiles: profiles.New(l, space), listener: link.NewListener(client, config.Logger), logger: config.Logger,
 	}, nil
 }
 

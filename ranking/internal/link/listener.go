@@ -2,12 +2,16 @@ package link
 
 import (
 	"context"
+	"errors"
+	"log/slog"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/redis/go-redis/v9"
+
+	"github.com/tiebreak/tiebreak/ranking/internal/panics"
 )
 
 const (
@@ -28,6 +32,7 @@ type Inbox struct {
 // It only makes feeds prompt: a feed is complete without it.
 type Listener struct {
 	client  redis.UniversalClient
+	logger  *slog.Logger
 	changed chan struct{}
 	running sync.WaitGroup
 
@@ -38,8 +43,8 @@ type Listener struct {
 }
 
 // NewListener does not connect yet.
-func NewListener(client redis.UniversalClient) *Listener {
-	return &Listener{client: client, inboxes: make(map[string][]*Inbox)}
+func NewListener(client redis.UniversalClient, logger *slog.Logger) *Listener {
+	return &Listener{client: client, logger: logger, inboxes: make(map[string][]*Inbox)}
 }
 
 // Add subscribes to the channel, and calls Resync once that holds.
@@ -97,11 +102,18 @@ func (l *Listener) notify() {
 
 func (l *Listener) run(ctx context.Context, changed <-chan struct{}) {
 	for ctx.Err() == nil {
-		l.serve(ctx, changed)
+		l.survive(func() { l.serve(ctx, changed) })
 		select {
 		case <-ctx.Done():
 		case <-time.After(reconnectPause):
 		}
+	}
+}
+
+// survive makes a panic cost no more than a broken connection.
+func (l *Listener) survive(work func()) {
+	if err := panics.Catch(func() error { work(); return nil }); err != nil {
+		l.logger.Error("the pub/sub connection is being replaced", "error", errors.Unwrap(err))
 	}
 }
 
@@ -121,14 +133,7 @@ func (l *Listener) serve(ctx context.Context, changed <-chan struct{}) {
 	var silentPings atomic.Int32
 	reader.Go(func() {
 		defer broken()
-		for {
-			received, err := conn.Receive(ctx)
-			if err != nil {
-				return
-			}
-			silentPings.Store(0)
-			l.dispatch(received)
-		}
+		l.survive(func() { l.receive(ctx, conn, &silentPings) })
 	})
 
 	pings := time.NewTicker(pingInterval)
@@ -175,6 +180,17 @@ func (l *Listener) resubscribe(ctx context.Context, conn *redis.PubSub, subscrib
 		return conn.Unsubscribe(ctx, removed...)
 	}
 	return nil
+}
+
+func (l *Listener) receive(ctx context.Context, conn *redis.PubSub, silentPings *atomic.Int32) {
+	for {
+		received, err := conn.Receive(ctx)
+		if err != nil {
+			return
+		}
+		silentPings.Store(0)
+		l.dispatch(received)
+	}
 }
 
 func (l *Listener) dispatch(received any) {
