@@ -141,6 +141,24 @@ func TestARepeatedErasureGoesOnAndThenCoversWhatCameMeanwhile(t *testing.T) {
 	})
 }
 
+func TestAnErasureThatWaitsForABrokenBoardLeavesTheFinishedOnesAlone(t *testing.T) {
+	each(t, func(w *world) {
+		ctx := w.Context()
+		must(w.Create(ctx, ranking.Settings{Name: "a", Encoding: ranking.Composite, RedisKey: new("shared")}))
+		w.createBoards(3, "kim")
+		w.client.Set(ctx, "shared", "no sorted set", 0)
+		require.ErrorContains(w, errOf(w.Erase(ctx, "kim")), "holds another type of value")
+		w.requireRows()
+
+		w.submit("kim", 2)
+		w.client.Del(ctx, "shared")
+		w.client.ZAdd(ctx, "shared", redis.Z{Member: "kim", Score: 18_200_000_000})
+		w.resumeJobs()
+		w.requireRows("1 kim 2")
+		require.Zero(w, w.client.ZCard(ctx, "shared").Val())
+	})
+}
+
 func TestAnErasureProbesBoardsTogetherAndOpensOnlyThePlayers(t *testing.T) {
 	each(t, func(w *world) {
 		w.createBoards(300, "other")

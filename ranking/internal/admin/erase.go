@@ -58,7 +58,9 @@ func (e *erasure) step(ctx context.Context, position string) (_ string, err erro
 	case len(t.Visits) > 0:
 		err = e.visitSome(ctx, &t)
 	case !t.IsLast:
-		err = e.probe(ctx, &t)
+		if err := e.probe(ctx, &t); err != nil {
+			return "", err
+		}
 	default:
 		return "", e.finishBans(ctx)
 	}
@@ -79,8 +81,10 @@ func (e *erasure) probe(ctx context.Context, t *tour) error {
 	return err
 }
 
+// visitSome lets the other visits finish if one fails. A board may fail for days, and each new try
+// would otherwise take from the others what the player has put there since.
 func (e *erasure) visitSome(ctx context.Context, t *tour) error {
-	group, ctx := errgroup.WithContext(ctx)
+	var group errgroup.Group
 	for i := range min(len(t.Visits), boards.AtOnce) {
 		group.Go(panics.Caught(func() error { return e.advance(ctx, &t.Visits[i]) }))
 	}

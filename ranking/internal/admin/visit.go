@@ -41,7 +41,9 @@ func (e *erasure) advance(ctx context.Context, v *visit) error {
 		// A deletion that was interrupted may have left entries behind.
 		next.done, err = true, e.finishDeleting(ctx, v.Board)
 	}
-	*v = next
+	if err == nil {
+		*v = next
+	}
 	return err
 }
 

@@ -18,6 +18,7 @@ import (
 const leaseLife = 10 * time.Second
 
 // Step does a bounded part of a job and returns the position after it. A pass starts and ends at the empty position.
+// A step that fails returns how far it came, or nothing.
 type Step func(ctx context.Context, position string) (next string, err error)
 
 // Job is one piece of work. Requests with the same kind and subject are the same job.
@@ -58,8 +59,6 @@ type worker struct {
 	Job
 	link    *link.Link
 	holding scripts.Holding
-	// isRequest is set if a caller waits, who is owed a whole pass even if another takes the job over.
-	isRequest bool
 
 	position string
 	// again is set if another pass must follow this one.
@@ -67,13 +66,13 @@ type worker struct {
 }
 
 func (r Runner) worker(job Job, isRequest bool) *worker {
-	return &worker{Job: job, link: r.Link, isRequest: isRequest, holding: scripts.Holding{
-		Jobs: r.Keys.Jobs(job.Kind), Subject: job.Subject, Holder: rand.Text(), LeaseMicros: leaseLife.Microseconds(),
+	return &worker{Job: job, link: r.Link, holding: scripts.Holding{
+		Jobs: r.Keys.Jobs(job.Kind), Subject: job.Subject, Holder: rand.Text(), LeaseMicros: leaseLife.Microseconds(), IsRequest: isRequest,
 	}}
 }
 
 func (w *worker) lease(ctx context.Context) (held bool, err error) {
-	reply, err := w.link.Write(ctx, scripts.For(&scripts.Lease{Holding: w.holding, IsRequest: w.isRequest}))
+	reply, err := w.link.Write(ctx, scripts.For(&scripts.Lease{Holding: w.holding}))
 	w.again, w.position = reply.Bool(1), reply.Text(2)
 	return reply.Bool(0), err
 }
@@ -82,13 +81,20 @@ func (w *worker) work(ctx context.Context) error {
 	for {
 		next, err := w.Step(ctx, w.position)
 		if err != nil {
+			if next != "" && next != w.position {
+				_, _, _ = w.advance(ctx, next) // If this fails too, the whole step is repeated.
+			}
 			return err
 		}
-		done := next == "" && !w.again
-		w.position, w.again = next, next != "" && w.again
-		reply, err := w.link.Write(ctx, scripts.For(&scripts.Advance{Holding: w.holding, Done: done, Again: w.again, Position: next}))
-		if held := reply.Bool(0); err != nil || done || !held && !w.isRequest {
+		if held, done, err := w.advance(ctx, next); err != nil || done || !held && !w.holding.IsRequest {
 			return err
 		}
 	}
+}
+
+func (w *worker) advance(ctx context.Context, next string) (held, done bool, _ error) {
+	done = next == "" && !w.again
+	w.position, w.again = next, next != "" && w.again
+	reply, err := w.link.Write(ctx, scripts.For(&scripts.Advance{Holding: w.holding, Done: done, Again: w.again, Position: next}))
+	return reply.Bool(0), done, err
 }

@@ -90,14 +90,27 @@ func TestAServerGivesWayToARequest(t *testing.T) {
 	})
 }
 
+func (f fixture) loseJob() error {
+	jobs := f.Keys.Jobs("count")
+	return f.client.Del(f.Context(), string(jobs.Leases), string(jobs.Progress)).Err()
+}
+
 // A failover can lose the job itself, so its absence says nothing of the work.
 func TestARequestFinishesItsPassThoughTheJobVanishes(t *testing.T) {
 	afterAFailure(t, func(f fixture) {
 		var positions []string
-		require.NoError(f, f.Runner.Run(f.Context(), counting(&positions, map[string]func() error{"1 x": func() error {
-			jobs := f.Keys.Jobs("count")
-			return f.client.Del(f.Context(), string(jobs.Leases), string(jobs.Progress)).Err()
-		}})))
+		require.NoError(f, f.Runner.Run(f.Context(), counting(&positions, map[string]func() error{"1 x": f.loseJob})))
 		require.Equal(f, []string{"1 x", "2", "", "1 x", "2"}, positions)
+	})
+}
+
+func TestARequestStoresAgainAJobThatAnotherEndedBeforeItsFirstWrite(t *testing.T) {
+	afterAFailure(t, func(f fixture) {
+		require.NoError(f, f.loseJob())
+		job := counting(new([]string), stopAt("2"))
+		job.Start = func() error { return f.Runner.Run(f.Context(), counting(new([]string), nil)) }
+		require.ErrorIs(f, f.Runner.Run(f.Context(), job), errStopped)
+		f.endLease()
+		require.Equal(f, []string{"2"}, f.resumed(nil))
 	})
 }

@@ -7,14 +7,13 @@ type Holding struct {
 	keys.Jobs
 	Subject, Holder string
 	LeaseMicros     int64
+	// IsRequest is set if a caller waits, who is owed a whole pass even if another takes the job over or ends it.
+	IsRequest bool
 }
 
 // Lease takes a job. It replies with whether it did, whether another pass must follow this one, and the progress.
-type Lease struct {
-	Holding
-	// IsRequest makes the job if there is none, and takes it from any holder. Otherwise its lease must have run out.
-	IsRequest bool
-}
+// A request makes the job if there is none, and takes it from any holder. For others its lease must have run out.
+type Lease struct{ Holding }
 
 // Advance saves a job's progress and renews its lease, or ends it. It replies with whether the caller still held it.
 type Advance struct {

@@ -2,6 +2,7 @@ local args = ...
 local jobs = require('jobs')
 
 local job = jobs.load(args)
-if not job or job.holder ~= args.holder then return { 0 } end
+-- Whoever ended the job may not have seen this request's first write, so a request stores it again.
+if job and job.holder ~= args.holder or not job and not args.isRequest then return { 0 } end
 if args.done then jobs.remove(args) else jobs.save(args, args.again, args.position) end
 return { 1 }
