@@ -1,6 +1,6 @@
 package keys
 
-// Kind is one kind of key. Declaring it below is what makes deletion, reset, expiry and erasure reach it.
+// Kind is one kind of key. Declaring it below is what makes deletion, reset and expiry reach it.
 type Kind struct {
 	// Name is the part of the key that follows its owner's.
 	Name  string
@@ -11,6 +11,7 @@ type Kind struct {
 	// Many is set if the name is followed by a colon and something that tells such keys apart.
 	Many bool
 	// ByPlayer is set for a hash whose fields are player ids. Erasure visits a board if one of them has the player.
+	// The field itself goes in commit, or with the ban.
 	ByPlayer bool
 }
 

@@ -1,5 +1,5 @@
 -- Where a board's state is. A board above level 1 is marked: its state has moved, and the plain key holds
--- a string. Every script of a server that knows no levels starts by reading that as a hash, and so fails.
+-- a string. A server that knows no levels reads that as a hash before it changes the board, and so fails.
 local call = redis.call
 local states = {}
 
