@@ -66,7 +66,7 @@ func (v *Variant) assemble(args reflect.Type) string {
 		})
 	}
 	script := resolve(file(strings.ToLower(args.Name())))
-	fmt.Fprintf(&program, "return (function(...)\n%s\nend)((function()\n%s\nreturn %s\nend)())\n", script, argumentReaders, readerOf(args))
+	fmt.Fprintf(&program, "%sreturn (function(...)\n%s\nend)(args)\n", readerOf(args), script)
 	return program.String()
 }
 

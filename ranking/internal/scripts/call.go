@@ -6,7 +6,6 @@ package scripts
 
 import (
 	"reflect"
-	"strings"
 
 	"github.com/tiebreak/tiebreak/ranking/internal/keys"
 )
@@ -36,7 +35,7 @@ var (
 	textPointer = reflect.TypeFor[*string]()
 )
 
-// add flattens a value in the order in which readerOf's Lua reads it. Pointers save an allocation each.
+// add flattens a value in the order in which the Lua of [readerOf] reads it. Pointers save an allocation each.
 func (c *Call) add(value reflect.Value) {
 	switch value.Kind() {
 	case reflect.String:
@@ -61,41 +60,4 @@ func (c *Call) add(value reflect.Value) {
 	default:
 		c.Args = append(c.Args, value.Addr().Interface())
 	}
-}
-
-var argumentReaders = file("lib/arguments")
-
-// readerOf returns a Lua expression that reads a value of that type. A nil pointer becomes false.
-func readerOf(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.String:
-		if t == keyType {
-			return "key()"
-		}
-		return "text()"
-	case reflect.Int, reflect.Int64:
-		return "number()"
-	case reflect.Bool:
-		return "flag()"
-	case reflect.Pointer:
-		return "flag() and " + readerOf(t.Elem())
-	case reflect.Slice:
-		return "list(function() return " + readerOf(t.Elem()) + " end)"
-	case reflect.Struct:
-		var fields []string
-		for _, field := range reflect.VisibleFields(t) {
-			if !field.Anonymous {
-				fields = append(fields, luaName(field.Name)+" = "+readerOf(field.Type))
-			}
-		}
-		return "{ " + strings.Join(fields, ", ") + " }"
-	}
-	panic("a script cannot take a " + t.String())
-}
-
-func luaName(field string) string {
-	if field == "ID" {
-		return "id"
-	}
-	return strings.ToLower(field[:1]) + field[1:]
 }

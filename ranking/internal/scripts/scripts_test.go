@@ -82,7 +82,7 @@ func TestArgumentsArriveByName(t *testing.T) {
 	}{Period: Period{Start: 1<<53 - 1}, ID: "{a}1", Items: []item{{Text: "x\x00"}, {Key: new(keys.Key("{a}2"))}}, Yes: true, Last: "{a}3"}
 	var call Call
 	call.add(reflect.ValueOf(&args).Elem())
-	source := argumentReaders + "local a = " + readerOf(reflect.TypeOf(args)) + `
+	source := readerOf(reflect.TypeOf(args)) + `local a = args
 		return { string.format('%d', a.start), a.id, a.items[1].text, tostring(a.items[1].key), a.items[2].key, #a.none,
 			tostring(a.yes), tostring(a.no), tostring(a.absent), a.last }`
 

@@ -9,7 +9,7 @@ local earlierMetadata = tables.metadataOf(t, { player })
 local reply = writes.run(args, board, writes.GROWS, function()
   local old, columns, given = entries.keyOf(t, player), encoding.parseColumns(args.columns), args.achievedAt
   if redis.call('HEXISTS', board.names.bans, player) == 1 then return '!B' end
-  if writes.isTooFarAhead(given, now) then return '!F' end
+  if given and writes.isTooFarAhead(given, now) then return '!F' end
   if not old and not given and t.period ~= args.current.index then return '!A' end
   if args.keepsTiebreakers then
     if not old then return '!T' end

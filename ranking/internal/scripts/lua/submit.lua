@@ -2,11 +2,12 @@ local args = ...
 local boards, commit, encoding, entries = require('boards'), require('commit'), require('encoding'), require('entries')
 local tables, writes = require('tables'), require('writes')
 local call, sub = redis.call, string.sub
-local columnsOf, timeOf = encoding.columnsOf, encoding.timeOf
+local columnsOf, makeKey, parseColumns, timeOf = encoding.columnsOf, encoding.makeKey, encoding.parseColumns, encoding.timeOf
+local arrivalTime, keyOf, nextVersion = writes.arrivalTime, entries.keyOf, boards.nextVersion
 local RECEIPT_MILLIS = '86400000'
 
 local board, t, now = writes.open(args)
-local scores, aggregation, zero = args.scores, args.aggregation, encoding.parseColumns(t.zero)
+local scores, aggregation, zero = args.scores, args.aggregation, parseColumns(t.zero)
 local isOpen = (not args.opensAt or now >= args.opensAt) and (not args.closesAt or now < args.closesAt)
 
 local players = {}
@@ -24,21 +25,24 @@ local function aggregate(old, columns, given)
   return columns ~= zero and encoding.add(columnsOf(old), columns, zero), timeOf(old)
 end
 
+local edit = { table = t } -- one for all scores, which spares the collector
+
 local function submit(score, isBanned)
   local player, given = score.player, score.achievedAt
   if score.columns == '' then return '!-' end
   if isBanned then return '!B' end
   if not isOpen then return '!C' end
-  if writes.isTooFarAhead(given, now) then return '!F' end
+  if given and writes.isTooFarAhead(given, now) then return '!F' end
 
-  local old = entries.keyOf(t, player)
-  local columns, notBefore = aggregate(old, encoding.parseColumns(score.columns), given)
+  local old = keyOf(t, player)
+  local columns, notBefore = aggregate(old, parseColumns(score.columns), given)
   if columns == nil then return '!O' end
   if not columns then return entries.unchanged(board, t, player, old) end
-  local version = boards.nextVersion(board)
-  local at = math.max(given or writes.arrivalTime(args, version), notBefore)
-  local new = encoding.makeKey(t, columns, at, given, version)
-  return commit(board, { table = t, player = player, before = old, after = new, metadata = score.metadata })
+  local version = nextVersion(board)
+  local at = given or arrivalTime(args, version)
+  edit.player, edit.before, edit.metadata = player, old, score.metadata
+  edit.after = makeKey(t, columns, at > notBefore and at or notBefore, given, version)
+  return commit(board, edit)
 end
 
 local function submitOnce(score, isBanned)

@@ -1,7 +1,7 @@
 -- A board while it is written: its clock, and its chain of records.
 -- A message is "previous-version table-id " and then its records; package records reads it.
 local int, states, time = require('int'), require('states'), require('time')
-local call, format, max = redis.call, string.format, math.max
+local call, format = redis.call, string.format
 local HISTORY_RECORDS, HISTORY_MICROS = 10000, 3600000000
 local boards = {}
 
@@ -13,21 +13,26 @@ function boards.open(names, tableId)
   return {
     names = names, state = state, revision = stored[1] and tonumber(stored[1]), version = version,
     announcedPeriod = tonumber(stored[3]), trimTo = stored[4] or '0', sinceTrim = tonumber(stored[5]) or 0,
-    published = version, records = {}, lastTableId = tableId, movedTables = {}, scopedTables = false,
+    published = version, records = {}, lastTableId = tableId, tables = {},
   }
 end
 
-function boards.nextVersion(board) return max(board.version + 1, time) end
+function boards.nextVersion(board)
+  local version = board.version
+  return version < time and time or version + 1
+end
 
 function boards.advance(board)
-  board.version = max(board.version + 1, time)
-  return board.version
+  local version = boards.nextVersion(board)
+  board.version = version
+  return version
 end
 
 -- Adds a record about table t, at the version that the caller advanced to.
 function boards.record(board, t, record)
   if t.id ~= board.lastTableId then board.lastTableId, record = t.id, 'T' .. t.id .. '\n' .. record end
-  board.records[#board.records + 1] = record
+  local records = board.records
+  records[#records + 1] = record
 end
 
 -- Adds a record that has nothing but its kind and version.
@@ -46,7 +51,8 @@ end
 function boards.publish(board, tableId)
   local records, history = board.records, board.names.history
   if #records == 0 then return end
-  local message, id = format('%d %s ', board.published, tableId) .. table.concat(records), int(board.version)
+  records[1] = format('%d %s ', board.published, tableId) .. records[1] -- Lua hashes every string that it makes
+  local message, id = table.concat(records), int(board.version)
   -- Trimming by whole nodes (~) leaves no deleted record's bytes behind.
   call('XADD', history, 'MINID', '~', int(time - HISTORY_MICROS), id .. '-0', 'm', message)
   call('PEXPIRE', history, int(HISTORY_MICROS / 1000))

@@ -7,7 +7,7 @@
 --
 -- A projection is a function of the board and the edit, which only reads, as Redis does not roll back. It returns
 -- nothing, or a function that writes and is handed entries.apply, or nil and the letter of a refusal.
--- Only a score or a correction may be refused.
+-- Only a score or a correction may be refused. The caller may reuse the edit, so a projection keeps no hold of it.
 local apply, projections = require('entries').apply, require('projections')
 if #projections == 0 then return apply end
 

@@ -2,13 +2,14 @@
 -- A move is a letter, eight numbers and the keys; package records reads it.
 local boards, encoding, int, tables = require('boards'), require('encoding'), require('int'), require('tables')
 local call, format = redis.call, string.format
-local columnsOf, positionOf, ranksAt = encoding.columnsOf, encoding.positionOf, tables.ranksAt
+local advance, record, ranksAt = boards.advance, boards.record, tables.ranksAt
+local columnsOf, positionOf, replace = encoding.columnsOf, encoding.positionOf, encoding.replace
 local MOVE = '%s%d %d %d %d %d %d %d %d '
 local entries = {}
 
 -- The hash of keys is saved once, at the end, so until then keyOf has the last word.
-function entries.open(t)
-  t.keyOf, t.moved = {}, {}
+function entries.open(board, t)
+  board.tables[t.id], t.keyOf, t.unsaved = t, {}, {}
   return tables.open(t)
 end
 
@@ -20,8 +21,9 @@ end
 
 -- Returns the key of the player's shown entry, or false.
 function entries.keyOf(t, player)
-  if t.keyOf[player] == nil then entries.load(t, { player }) end
-  return t.keyOf[player]
+  local keyOf = t.keyOf
+  if keyOf[player] == nil then entries.load(t, { player }) end
+  return keyOf[player]
 end
 
 -- Returns the move of an entry that stays as it is.
@@ -49,23 +51,21 @@ local function move(board, t, player, old, new)
   elseif total == 0 then
     call('ZADD', board.names.index, int(t.period), t.id)
   end
-  encoding.replace(t, player, old, new)
+  replace(t, player, old, new)
   local flags = t.style == 'DENSE' and regroup(t, old, new) or 0
   if new then
     position = positionOf(t, new, player)
     rank, shared = ranksAt(t, position, new)
     total = total + 1
   end
-  local moved = t.moved
-  if #moved == 0 then board.movedTables[#board.movedTables + 1] = t end
-  t.total, t.keyOf[player], moved[#moved + 1] = total, new or false, player
-  local head = format(MOVE, new and 'M' or 'R', boards.advance(board), oldPosition, oldRank, position, rank, shared, total, flags)
+  t.total, t.keyOf[player] = total, new or false
+  local head = format(MOVE, new and 'M' or 'R', advance(board), oldPosition, oldRank, position, rank, shared, total, flags)
   return old and new and head .. old .. ' ' .. new .. ' ' or head .. (old or new) .. ' '
 end
 
 -- Writes an edit, as commit.lua describes it. Returns its move, or nothing if no shown entry is touched.
 function entries.apply(board, edit)
-  local t, player, metadata, hidden = edit.table, edit.player, edit.metadata, edit.hidden
+  local t, player, before, after, metadata, hidden = edit.table, edit.player, edit.before, edit.after, edit.metadata, edit.hidden
   if hidden then call('HSET', t.hidden, player, hidden) elseif hidden == false then call('HDEL', t.hidden, player) end
   if metadata and metadata ~= '' then
     call('HSET', t.metadata, player, metadata)
@@ -73,17 +73,17 @@ function entries.apply(board, edit)
   elseif metadata and t.hasMetadata then
     call('HDEL', t.metadata, player)
   end
-  if not edit.before and not edit.after then return nil end
+  if not before and not after then return nil end
 
   -- Moves are remembered in replies and receipts, which erasure does not reach. Only the record names the player.
-  local text = move(board, t, player, edit.before, edit.after)
-  metadata = edit.after and (metadata or tables.metadataOf(t, { player })[1]) or ''
-  boards.record(board, t, text .. player .. '\n' .. metadata .. '\n')
+  local text = move(board, t, player, before, after)
+  metadata = after and (metadata or tables.metadataOf(t, { player })[1]) or ''
+  record(board, t, text .. player .. '\n' .. metadata .. '\n')
   return text
 end
 
 function entries.save(board)
-  for _, t in ipairs(board.movedTables) do encoding.saveKeys(t, t.moved, t.keyOf) end
+  for _, t in pairs(board.tables) do encoding.saveKeys(t) end
 end
 
 return entries

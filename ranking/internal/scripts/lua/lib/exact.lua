@@ -15,14 +15,15 @@ local function word(bytes, at)
 end
 
 local function wordBytes(n)
-  return char(floor(n / 16777216), floor(n / 65536) % 256, floor(n / 256) % 256, n % 256)
+  local low1, low2, low3 = n % 256, n % 65536, n % 16777216
+  return char((n - low3) / 16777216, (low3 - low2) / 65536, (low2 - low1) / 256, low1)
 end
 
 local lastHigh, lastHighBytes
 local function clockBytes(n)
-  local high = floor(n / WORD)
-  if high ~= lastHigh then lastHigh, lastHighBytes = high, sub(wordBytes(high), 2) end
-  return lastHighBytes .. wordBytes(n - high * WORD)
+  local low = n % WORD
+  if n - low ~= lastHigh then lastHigh, lastHighBytes = n - low, sub(wordBytes((n - low) / WORD), 2) end
+  return lastHighBytes .. wordBytes(low)
 end
 
 local function timeOf(key)
@@ -76,20 +77,24 @@ local function row(t, rows, i)
   return sub(rows[i], 1, width), sub(rows[i], width + 1)
 end
 
-local function replace(t, player, old, new)
-  if old then call('ZREM', t.order, old .. player) end
-  if new then call('ZADD', t.order, '0', new .. player) end
+local function saveKeys(t)
+  if #t.unsaved == 0 then return end
+  call('HSET', t.keys, unpack(t.unsaved))
+  t.unsaved = {}
 end
 
--- Stores the key that each of the players ended with, or that they have none.
-local function saveKeys(t, players, keyOf)
-  local set, removed = {}, {}
-  for i = 1, #players do
-    local player, n = players[i], #set
-    if keyOf[player] then set[n + 1], set[n + 2] = player, keyOf[player] else removed[#removed + 1] = player end
+-- New keys wait for saveKeys, which stores them in one call.
+local function replace(t, player, old, new)
+  if old then call('ZREM', t.order, old .. player) end
+  if new then
+    call('ZADD', t.order, '0', new .. player)
+    local unsaved = t.unsaved
+    local n = #unsaved
+    unsaved[n + 1], unsaved[n + 2] = player, new
+  else
+    saveKeys(t)
+    call('HDEL', t.keys, player)
   end
-  if #set > 0 then call('HSET', t.keys, unpack(set)) end
-  if #removed > 0 then call('HDEL', t.keys, unpack(removed)) end
 end
 
 return {

@@ -4,11 +4,8 @@ local entries, int, tableKinds = require('entries'), require('int'), require('ta
 
 return function(board, t, scope)
   local id = int(t.period) .. '/' .. scope
-  board.scopedTables = board.scopedTables or {}
-  if not board.scopedTables[id] then
-    local scoped = { id = id, period = t.period, style = t.style, zero = t.zero }
-    for _, kind in ipairs(tableKinds) do scoped[kind] = board.names.base .. id .. ':' .. kind end
-    board.scopedTables[id] = entries.open(scoped)
-  end
-  return board.scopedTables[id]
+  if board.tables[id] then return board.tables[id] end
+  local scoped = { id = id, period = t.period, style = t.style, zero = t.zero }
+  for _, kind in ipairs(tableKinds) do scoped[kind] = board.names.base .. id .. ':' .. kind end
+  return entries.open(board, scoped)
 end

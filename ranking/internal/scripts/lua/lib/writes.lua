@@ -7,13 +7,16 @@ local writes = { GROWS = true, SHRINKS = false }
 -- Returns the board, the table, and the board's clock.
 function writes.open(args)
   local board = boards.open(args.board, args.table.id)
-  return board, entries.open(args.table), math.max(board.version, time)
+  return board, entries.open(board, args.table), math.max(board.version, time)
 end
 
-function writes.isTooFarAhead(at, now) return at and at > now + MAX_LEAD_MICROS end
+function writes.isTooFarAhead(at, now) return at > now + MAX_LEAD_MICROS end
 
 -- The time of a score that arrives at that version: a batch that runs over the period's end stays inside it.
-function writes.arrivalTime(args, version) return math.min(version, args.current.finish - 1) end
+function writes.arrivalTime(args, version)
+  local finish = args.current.finish
+  return version < finish and version or finish - 1
+end
 
 local function statusOf(args, board, lastReply)
   if not board.revision then return 'gone' end
