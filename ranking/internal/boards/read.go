@@ -40,10 +40,9 @@ type Answer struct {
 	Header
 	Values scripts.Reply
 
-	// array and index say where Values is in the script's reply.
-	array, index int
-	decodeOnce   sync.Once
-	decoded      any
+	place      scripts.Place
+	decodeOnce sync.Once
+	decoded    any
 }
 
 // Decoded calls decode once for all who share the answer.
@@ -101,8 +100,7 @@ func (b *Board) readTable(t *Table, reads []*Read) error {
 			r.answer, r.Offset, args.Players = among, len(args.Players), append(args.Players, r.Players...)
 		default:
 			if r.answer = answers[r.Question]; r.answer == nil {
-				r.answer = &Answer{}
-				r.answer.array, r.answer.index = r.Question.AddTo(args)
+				r.answer = &Answer{place: r.Question.AddTo(args)}
 				answers[r.Question] = r.answer
 			}
 		}
@@ -121,7 +119,7 @@ func (b *Board) readTable(t *Table, reads []*Read) error {
 	}
 	among.Header, among.Values = head, reply.List(scripts.PlayersAt)
 	for _, a := range answers {
-		a.Header, a.Values = head, reply.List(a.array).List(a.index)
+		a.Header, a.Values = head, reply.List(args.AnswerAt(a.place))
 	}
 	if !rules.HoldAt(head) {
 		// Once here, rather than by each reader.

@@ -31,7 +31,8 @@ type Score struct {
 	// Set by prepare, and again if the rules turn out to be stale.
 	rules   *Rules
 	refusal error
-	args    scripts.Score
+	columns string
+	details scripts.Details
 
 	// Set from the reply.
 	applied Applied
@@ -39,8 +40,8 @@ type Score struct {
 
 // prepare checks the score against rules. A refusal counts only once Redis has confirmed those.
 func (sc *Score) prepare(r *Rules) {
-	sc.rules = r
-	sc.args = scripts.Score{Player: sc.PlayerID, AchievedAt: optionalMicros(sc.AchievedAt, r.Codec.Micros), Metadata: sc.Metadata}
+	sc.rules, sc.columns = r, ""
+	sc.details = scripts.Details{AchievedAt: optionalMicros(sc.AchievedAt, r.Codec.Micros), Metadata: sc.Metadata}
 	if sc.refusal = Allows(sc.Allow, r.Settings); sc.refusal != nil {
 		return
 	}
@@ -54,7 +55,7 @@ func (sc *Score) prepare(r *Rules) {
 		if sc.AchievedAt != nil {
 			achievedAt = sc.AchievedAt.UnixMicro()
 		}
-		sc.args.Receipt = &scripts.Receipt{
+		sc.details.Receipt = &scripts.Receipt{
 			Key: r.Board.Keys.Receipt(digest(r.state.resets, sc.PlayerID, sc.IdempotencyKey)), Fingerprint: digest(values, achievedAt),
 		}
 	}
@@ -64,7 +65,7 @@ func (sc *Score) prepare(r *Rules) {
 		ranking.InField("score", r.Settings.CheckBounds(sc.Score)),
 	)
 	if sc.refusal == nil {
-		sc.args.Columns = r.Codec.Columns(values)
+		sc.columns = r.Codec.Columns(values)
 	}
 }
 

@@ -73,14 +73,18 @@ func (b *Board) runScores(lane int, scores []*Score) error {
 	ctx := context.Background()
 	done, err := b.write(ctx, &b.writers[lane], func(r *Rules) (*Table, scripts.Writer, error) {
 		submit := &scripts.Submit{
-			Aggregation: r.Settings.Aggregation, Scores: make([]scripts.Score, len(scores)),
+			Aggregation: r.Settings.Aggregation,
+			Players:     make([]string, len(scores)), Columns: make([]string, len(scores)), Details: make([]*scripts.Details, len(scores)),
 			OpensAt: optionalMicros(r.Settings.OpensAt, time.Time.UnixMicro), ClosesAt: optionalMicros(r.Settings.ClosesAt, time.Time.UnixMicro),
 		}
 		for i, sc := range scores {
 			if sc.rules != r {
 				sc.prepare(r)
 			}
-			submit.Scores[i] = sc.args
+			submit.Players[i], submit.Columns[i] = sc.PlayerID, sc.columns
+			if sc.details != (scripts.Details{}) {
+				submit.Details[i] = &sc.details
+			}
 		}
 		return r.Current, submit, nil
 	})

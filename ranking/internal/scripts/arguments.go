@@ -62,7 +62,7 @@ func (r *reader) varying(item reflect.Type, empty, block, index string) string {
 	n := r.parts
 	fmt.Fprintf(&r.statements, "local k%d, a%[1]d, v%[1]d = %s, %s\n%s\n", n, r.leaveFor(n), empty, block)
 	value := r.value(item)
-	fmt.Fprintf(&r.statements, "k%d, a%[1]d, v%[1]d%s = %s, %s\nend\n", n, index, r.leaveFor(n), value)
+	fmt.Fprintf(&r.statements, "v%d%s = %s\nk%[1]d, a%[1]d = %[4]s\nend\n", n, index, value, r.leaveFor(n))
 	return fmt.Sprintf("v%d", n)
 }
 

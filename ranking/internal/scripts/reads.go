@@ -3,7 +3,7 @@ package scripts
 import "github.com/tiebreak/tiebreak/ranking/internal/keys"
 
 // Read answers questions about one table, as of one moment. It replies with nothing if the board is gone.
-// Otherwise with the revision, version, time, total and announced period, and an array for each list below.
+// Otherwise with the revision, version, time, total and announced period, an array for the players, and one for each question.
 type Read struct {
 	State keys.State
 	Table Table
@@ -15,19 +15,22 @@ type Read struct {
 	Counts  []Count
 }
 
-// The places of those arrays in the reply.
-const (
-	PlayersAt = 5 + iota
-	pagesAt
-	aroundsAt
-	ranksOfAt
-	countsAt
-)
+// PlayersAt is the place of the players' array in the reply.
+const PlayersAt = 5
 
 // Question is one part of a [Read]. Questions are comparable.
-type Question interface {
-	// AddTo returns where the answer will be: in which array of the reply, and where in that.
-	AddTo(*Read) (array, index int)
+type Question interface{ AddTo(*Read) Place }
+
+// Place is where a question stands in a [Read]: in which list, and where in that.
+type Place struct{ list, index int }
+
+// AnswerAt returns the place of a question's answer in the reply.
+func (r *Read) AnswerAt(p Place) int {
+	at := PlayersAt + 1 + p.index
+	for _, earlier := range []int{len(r.Pages), len(r.Arounds), len(r.RanksOf)}[:p.list] {
+		at += earlier
+	}
+	return at
 }
 
 // Page is answered with the first row's position and two ranks, the rows, and their metadata.
@@ -56,16 +59,16 @@ func add[Q any](list *[]Q, question Q) (index int) {
 }
 
 // AddTo implements [Question].
-func (q Page) AddTo(r *Read) (array, index int) { return pagesAt, add(&r.Pages, q) }
+func (q Page) AddTo(r *Read) Place { return Place{0, add(&r.Pages, q)} }
 
 // AddTo implements [Question].
-func (q Around) AddTo(r *Read) (array, index int) { return aroundsAt, add(&r.Arounds, q) }
+func (q Around) AddTo(r *Read) Place { return Place{1, add(&r.Arounds, q)} }
 
 // AddTo implements [Question].
-func (q RankOf) AddTo(r *Read) (array, index int) { return ranksOfAt, add(&r.RanksOf, q) }
+func (q RankOf) AddTo(r *Read) Place { return Place{2, add(&r.RanksOf, q)} }
 
 // AddTo implements [Question].
-func (q Count) AddTo(r *Read) (array, index int) { return countsAt, add(&r.Counts, q) }
+func (q Count) AddTo(r *Read) Place { return Place{3, add(&r.Counts, q)} }
 
 // Describe replies with a board's revision (0 unless it is live), version, the time, the count
 // of resets, the settings, the level, and whether it is buried.

@@ -61,10 +61,64 @@ func TestOnlyCommitChangesEntries(t *testing.T) {
 func TestAScriptHoldsOnlyTheModulesThatItRequires(t *testing.T) {
 	read, submit := VariantOf(ranking.Composite).Call(&Read{}).Source, VariantOf(ranking.Exact, "return 'mine'").Call(&Submit{}).Source
 	require.NotContains(t, read, "module_commit")
-	require.NotContains(t, read, "The EXACT encoding")
-	require.Equal(t, 1, strings.Count(submit, "local module_int ="))
-	require.Contains(t, submit, "return 'mine'")
-	require.NotContains(t, VariantOf(ranking.Exact).Call(&Submit{}).Source, "return 'mine'")
+	require.NotContains(t, read, "'ZRANGE'", "only EXACT uses it")
+	require.NotContains(t, read, "'ZADD'", "its encoding has it, in a function that a read never calls")
+	require.Equal(t, 1, strings.Count(submit, "local module_int "))
+	require.Contains(t, submit, "'mine'")
+	require.NotContains(t, VariantOf(ranking.Exact).Call(&Submit{}).Source, "'mine'")
+}
+
+// luacheck sees one file at a time, and a rare path may meet a misspelt export only in production.
+func TestEachExportThatAScriptUsesExists(t *testing.T) {
+	for _, encoding := range []ranking.Encoding{ranking.Exact, ranking.Composite} {
+		for _, args := range all {
+			source := VariantOf(encoding).program(reflect.TypeOf(args)).Source
+			for _, export := range regexp.MustCompile(`\w+__\w+`).FindAllString(source, -1) {
+				require.Contains(t, source, "local "+export+" ", "%T, %s", args, encoding)
+			}
+		}
+	}
+}
+
+func TestLinkedModulesBehaveAsRequiredOnes(t *testing.T) {
+	modules := map[string]string{
+		"counter": `-- Speaks of require('absent') and counter.unused.
+local counter = {}
+local count = 0
+
+local function helper() return 'left out' end
+
+counter.STEP = 2
+
+function counter.unused()
+  local text = helper()
+
+  return text
+end
+
+function counter.next()
+  count = count + counter.STEP
+  return count
+end
+
+return counter
+`,
+		"twice": `local counter = require('counter')
+local count = 'its own'
+return function() return { counter.next(), counter.next(), count } end
+`,
+	}
+	source := link("local args = { counter = { next = 'a field' } }\n", `local args = ...
+local twice = require('twice')
+return { twice(), require('counter').next(), args.counter.next }
+`, func(name string) string { return modules[name] })
+
+	require.NotContains(t, source, "left out")
+	redistest.Each(t, func(t *testing.T, client redis.UniversalClient) {
+		reply, err := client.Eval(t.Context(), source, nil).Slice()
+		require.NoError(t, err)
+		require.Equal(t, []any{[]any{int64(2), int64(4), "its own"}, int64(6), "a field"}, reply)
+	})
 }
 
 func TestArgumentsArriveByName(t *testing.T) {

@@ -57,14 +57,14 @@ type Submit struct {
 	Write
 	Aggregation       ranking.Aggregation
 	OpensAt, ClosesAt *int64
-	Scores            []Score
+	// These have an item for each score, since a Lua table for each would slow them all.
+	// Empty columns mean that the caller has refused the score, and only asks whether it has a receipt.
+	Players, Columns []string
+	Details          []*Details
 }
 
-// Score is one of [Submit]'s.
-type Score struct {
-	Player string
-	// Columns is empty if the caller has refused the score, and only asks whether it has a receipt.
-	Columns    string
+// Details is what only some of [Submit]'s scores have.
+type Details struct {
 	AchievedAt *int64
 	Metadata   string
 	Receipt    *Receipt

@@ -60,13 +60,14 @@ local function count(q)
   return { max(0, (q.worst ~= '' and encoding.countNotWorse(t, encoding.parseColumns(q.worst)) or total) - above) }
 end
 
--- Puts each answer in its question's place.
-local function each(questions, answer)
-  for i = 1, #questions do questions[i] = answer(questions[i]) end
-  return questions
+local reply = { tonumber(state[1]), tonumber(state[2]), time, total, tonumber(state[3]), among(args.players) }
+
+local function answer(questions, how)
+  for i = 1, #questions do reply[#reply + 1] = how(questions[i]) end
 end
 
-return {
-  tonumber(state[1]), tonumber(state[2]), time, total, tonumber(state[3]),
-  among(args.players), each(args.pages, page), each(args.arounds, around), each(args.ranksOf, rankOf), each(args.counts, count),
-}
+answer(args.pages, page)
+answer(args.arounds, around)
+answer(args.ranksOf, rankOf)
+answer(args.counts, count)
+return reply

@@ -1,5 +1,6 @@
 -- A board while it is written: its clock, and its chain of records.
 -- A message is "previous-version table-id " and then its records; package records reads it.
+-- It stays in pieces until it is sent, since Lua hashes every string that it makes.
 local int, states, time = require('int'), require('states'), require('time')
 local call, format = redis.call, string.format
 local HISTORY_RECORDS, HISTORY_MICROS = 10000, 3600000000
@@ -13,7 +14,7 @@ function boards.open(names, tableId)
   return {
     names = names, state = state, revision = stored[1] and tonumber(stored[1]), version = version,
     announcedPeriod = tonumber(stored[3]), trimTo = stored[4] or '0', sinceTrim = tonumber(stored[5]) or 0,
-    published = version, records = {}, lastTableId = tableId, tables = {},
+    published = version, pieces = {}, lastTableId = tableId, tables = {},
   }
 end
 
@@ -28,16 +29,21 @@ function boards.advance(board)
   return version
 end
 
--- Adds a record about table t, at the version that the caller advanced to.
-function boards.record(board, t, record)
-  if t.id ~= board.lastTableId then board.lastTableId, record = t.id, 'T' .. t.id .. '\n' .. record end
-  local records = board.records
-  records[#records + 1] = record
+-- Adds the record of a move in table t, at the version that the caller advanced to.
+function boards.record(board, t, move, player, metadata)
+  if t.id ~= board.lastTableId then board.lastTableId, move = t.id, 'T' .. t.id .. '\n' .. move end
+  local pieces = board.pieces
+  local n = #pieces
+  pieces[n + 1] = move
+  pieces[n + 2] = player
+  pieces[n + 3] = '\n' .. metadata .. '\n'
+  board.sinceTrim = board.sinceTrim + 1
 end
 
 -- Adds a record that has nothing but its kind and version.
 function boards.announce(board, kind)
-  board.records[#board.records + 1] = format('%s%d ', kind, boards.advance(board))
+  board.pieces[#board.pieces + 1] = format('%s%d ', kind, boards.advance(board))
+  board.sinceTrim = board.sinceTrim + 1
 end
 
 -- Also makes every server read the state again.
@@ -49,21 +55,20 @@ end
 
 -- Sends the records so far as one message, which starts with that table.
 function boards.publish(board, tableId)
-  local records, history = board.records, board.names.history
-  if #records == 0 then return end
-  records[1] = format('%d %s ', board.published, tableId) .. records[1] -- Lua hashes every string that it makes
-  local message, id = table.concat(records), int(board.version)
+  local pieces, history = board.pieces, board.names.history
+  if #pieces == 0 then return end
+  pieces[1] = format('%d %s ', board.published, tableId) .. pieces[1]
+  local message, id = table.concat(pieces), int(board.version)
   -- Trimming by whole nodes (~) leaves no deleted record's bytes behind.
   call('XADD', history, 'MINID', '~', int(time - HISTORY_MICROS), id .. '-0', 'm', message)
   call('PEXPIRE', history, int(HISTORY_MICROS / 1000))
   -- A message holds many records, so the stream's own length is no measure of them.
-  board.sinceTrim = board.sinceTrim + #records
   if board.sinceTrim >= HISTORY_RECORDS then
     call('XTRIM', history, 'MINID', '~', board.trimTo)
     board.trimTo, board.sinceTrim = id, 0
   end
   call('HSET', board.state, 'version', id, 'mark', board.trimTo, 'sinceMark', int(board.sinceTrim))
-  board.published, board.records = board.version, {}
+  board.published, board.pieces = board.version, {}
   -- An ACL user may lack the channel. Feeds then catch up from the history.
   redis.pcall('PUBLISH', board.names.channel, message)
 end

@@ -8,17 +8,16 @@
 -- A projection is a function of the board and the edit, which only reads, as Redis does not roll back. It returns
 -- nothing, or a function that writes and is handed entries.apply, or nil and the letter of a refusal.
 -- Only a score or a correction may be refused. The caller may reuse the edit, so a projection keeps no hold of it.
-local apply, projections = require('entries').apply, require('projections')
-if #projections == 0 then return apply end
+local entries, projections = require('entries'), require('projections')
 
-return function(board, edit)
+return #projections == 0 and entries.apply or function(board, edit)
   local planned = {}
   for _, plan in ipairs(projections) do
     local write, refusal = plan(board, edit)
     if refusal then return '!' .. refusal end
     planned[#planned + 1] = write
   end
-  local move = apply(board, edit)
-  for _, write in ipairs(planned) do write(apply) end
+  local move = entries.apply(board, edit)
+  for _, write in ipairs(planned) do write(entries.apply) end
   return move
 end

@@ -3,6 +3,7 @@
 local int, time = require('int'), require('time')
 local call, floor, max, min = redis.call, math.floor, math.max, math.min
 local SCALE, LAST_SECOND, MAX_SCORE, MAX_LEAD = 10000000000, 9999999999, 900719, 60
+local encoding = {}
 
 local function text(value) return string.format('%.0f', value) end
 
@@ -12,11 +13,12 @@ local function valueOf(key)
   return max(-2 ^ 53, min(2 ^ 53, value))
 end
 
-local function columnsOf(key) return floor(valueOf(key) / SCALE) end
-local function secondOf(key) return LAST_SECOND - (floor(valueOf(key)) - columnsOf(key) * SCALE) end
-local function timeOf(key) return secondOf(key) * 1000000 end
+function encoding.parseColumns(argument) return tonumber(argument) end
+function encoding.columnsOf(key) return floor(valueOf(key) / SCALE) end
+local function secondOf(key) return LAST_SECOND - (floor(valueOf(key)) - encoding.columnsOf(key) * SCALE) end
+function encoding.timeOf(key) return secondOf(key) * 1000000 end
 
-local function makeKey(t, score, at, atIsGiven)
+function encoding.makeKey(t, score, at, atIsGiven)
   local second = floor(at / 1000000)
   if not atIsGiven then
     local latest = call('ZRANGEBYSCORE', t.order, text(score * SCALE), '(' .. text((score + 1) * SCALE),
@@ -26,17 +28,17 @@ local function makeKey(t, score, at, atIsGiven)
   return text(score * SCALE + (LAST_SECOND - second))
 end
 
-local function isBetter(a, b) return a > b end
+function encoding.isBetter(a, b) return a > b end
 
-local function add(a, b)
+function encoding.add(a, b)
   if math.abs(a + b) <= MAX_SCORE then return a + b end
   return nil
 end
 
-local function keysOf(t, players) return call('ZMSCORE', t.order, unpack(players)) end
-local function positionOf(t, _, player) return call('ZREVRANK', t.order, player) + 1 end
-local function countNotWorse(t, score) return call('ZCOUNT', t.order, text(score * SCALE), '+inf') end
-local function countBetter(t, score) return countNotWorse(t, score + 1) end
+function encoding.keysOf(t, players) return call('ZMSCORE', t.order, unpack(players)) end
+function encoding.positionOf(t, _, player) return call('ZREVRANK', t.order, player) + 1 end
+function encoding.countNotWorse(t, score) return call('ZCOUNT', t.order, text(score * SCALE), '+inf') end
+function encoding.countBetter(t, score) return encoding.countNotWorse(t, score + 1) end
 
 local function sortsAfter(a, b)
   for at = 1, min(#a, #b) do
@@ -47,7 +49,7 @@ local function sortsAfter(a, b)
 end
 
 -- Equal values stand in descending order of name, which no command can search, so this bisects by rank.
-local function countBefore(t, key, player, inclusive)
+function encoding.countBefore(t, key, player, inclusive)
   local low, high = call('ZCOUNT', t.order, '(' .. key, '+inf'), call('ZCOUNT', t.order, key, '+inf')
   while low < high do
     local middle = floor((low + high) / 2)
@@ -57,17 +59,13 @@ local function countBefore(t, key, player, inclusive)
   return low
 end
 
-local function rowsBetween(t, first, last) return call('ZREVRANGE', t.order, int(first - 1), int(last - 1), 'WITHSCORES') end
-local function row(_, rows, i) return rows[2 * i], rows[2 * i - 1] end
+function encoding.rowsBetween(t, first, last) return call('ZREVRANGE', t.order, int(first - 1), int(last - 1), 'WITHSCORES') end
+function encoding.row(_, rows, i) return rows[2 * i], rows[2 * i - 1] end
 
-local function replace(t, player, _, new)
+function encoding.replace(t, player, _, new)
   if new then call('ZADD', t.order, new, player) else call('ZREM', t.order, player) end
 end
 
-local function saveKeys() end
+function encoding.saveKeys() end
 
-return {
-  parseColumns = tonumber, columnsOf = columnsOf, timeOf = timeOf, makeKey = makeKey, isBetter = isBetter, add = add,
-  keysOf = keysOf, positionOf = positionOf, countBetter = countBetter, countNotWorse = countNotWorse,
-  countBefore = countBefore, rowsBetween = rowsBetween, row = row, replace = replace, saveKeys = saveKeys,
-}
+return encoding

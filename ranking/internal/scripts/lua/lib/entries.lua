@@ -2,9 +2,6 @@
 -- A move is a letter, eight numbers and the keys; package records reads it.
 local boards, encoding, int, tables = require('boards'), require('encoding'), require('int'), require('tables')
 local call, format = redis.call, string.format
-local advance, record, ranksAt = boards.advance, boards.record, tables.ranksAt
-local columnsOf, positionOf, replace = encoding.columnsOf, encoding.positionOf, encoding.replace
-local MOVE = '%s%d %d %d %d %d %d %d %d '
 local entries = {}
 
 -- The hash of keys is saved once, at the end, so until then keyOf has the last word.
@@ -28,16 +25,16 @@ end
 
 -- Returns the move of an entry that stays as it is.
 function entries.unchanged(board, t, player, key)
-  local position = positionOf(t, key, player)
-  local rank, shared = ranksAt(t, position, key)
-  return format(MOVE, 'U', board.version, 0, 0, position, rank, shared, t.total, 0) .. key .. ' '
+  local position = encoding.positionOf(t, key, player)
+  local rank, shared = tables.ranksAt(t, position, key)
+  return format('U%d 0 0 %d %d %d %d 0 ', board.version, position, rank, shared, t.total) .. key .. ' '
 end
 
 -- Keeps the set of distinct columns. Returns 1 if a group emptied, plus 2 if one appeared.
 local function regroup(t, old, new)
-  local flags = new and 2 * call('ZADD', t.groups, '0', columnsOf(new)) or 0
-  if old and encoding.countNotWorse(t, columnsOf(old)) == encoding.countBetter(t, columnsOf(old)) then
-    flags = flags + call('ZREM', t.groups, columnsOf(old))
+  local flags = new and 2 * call('ZADD', t.groups, '0', encoding.columnsOf(new)) or 0
+  if old and encoding.countNotWorse(t, encoding.columnsOf(old)) == encoding.countBetter(t, encoding.columnsOf(old)) then
+    flags = flags + call('ZREM', t.groups, encoding.columnsOf(old))
   end
   return flags
 end
@@ -45,22 +42,24 @@ end
 local function move(board, t, player, old, new)
   local oldPosition, oldRank, position, rank, shared, total = 0, 0, 0, 0, 0, t.total
   if old then
-    oldPosition = positionOf(t, old, player)
-    oldRank = ranksAt(t, oldPosition, old)
+    oldPosition = encoding.positionOf(t, old, player)
+    oldRank = tables.ranksAt(t, oldPosition, old)
     total = total - 1
   elseif total == 0 then
     call('ZADD', board.names.index, int(t.period), t.id)
   end
-  replace(t, player, old, new)
+  encoding.replace(t, player, old, new)
   local flags = t.style == 'DENSE' and regroup(t, old, new) or 0
   if new then
-    position = positionOf(t, new, player)
-    rank, shared = ranksAt(t, position, new)
+    position = encoding.positionOf(t, new, player)
+    rank, shared = tables.ranksAt(t, position, new)
     total = total + 1
   end
   t.total, t.keyOf[player] = total, new or false
-  local head = format(MOVE, new and 'M' or 'R', advance(board), oldPosition, oldRank, position, rank, shared, total, flags)
-  return old and new and head .. old .. ' ' .. new .. ' ' or head .. (old or new) .. ' '
+  local version = boards.advance(board)
+  if not new then return format('R%d %d %d 0 0 0 %d %d ', version, oldPosition, oldRank, total, flags) .. old .. ' ' end
+  local head = format('M%d %d %d %d %d %d %d %d ', version, oldPosition, oldRank, position, rank, shared, total, flags)
+  return old and head .. old .. ' ' .. new .. ' ' or head .. new .. ' '
 end
 
 -- Writes an edit, as commit.lua describes it. Returns its move, or nothing if no shown entry is touched.
@@ -78,7 +77,7 @@ function entries.apply(board, edit)
   -- Moves are remembered in replies and receipts, which erasure does not reach. Only the record names the player.
   local text = move(board, t, player, before, after)
   metadata = after and (metadata or tables.metadataOf(t, { player })[1]) or ''
-  record(board, t, text .. player .. '\n' .. metadata .. '\n')
+  boards.record(board, t, text, player, metadata)
   return text
 end
 

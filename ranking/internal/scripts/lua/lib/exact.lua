@@ -4,9 +4,10 @@
 local int = require('int')
 local call, floor, byte, char, sub = redis.call, math.floor, string.byte, string.char, string.sub
 local WORD, CLOCKS_BYTES = 4294967296, 14
+local encoding = {}
 
-local function parseColumns(argument) return argument end
-local function columnsOf(key) return sub(key, 1, -CLOCKS_BYTES - 1) end
+function encoding.parseColumns(argument) return argument end
+function encoding.columnsOf(key) return sub(key, 1, -CLOCKS_BYTES - 1) end
 
 -- 64 bits do not fit in a Lua number, so columns are handled in halves.
 local function word(bytes, at)
@@ -26,18 +27,18 @@ local function clockBytes(n)
   return lastHighBytes .. wordBytes(low)
 end
 
-local function timeOf(key)
+function encoding.timeOf(key)
   local width = #key - CLOCKS_BYTES
   return floor(word(key, width + 1) / 256) * WORD + word(key, width + 4)
 end
 
-local function makeKey(_, columns, at, _, version)
+function encoding.makeKey(_, columns, at, _, version)
   local arrival = clockBytes(version)
   return columns .. (at == version and arrival or clockBytes(at)) .. arrival
 end
 
 -- Lua's < on strings follows the locale.
-local function isBetter(a, b)
+function encoding.isBetter(a, b)
   for at = 1, #a, 4 do
     local left, right = word(a, at), word(b, at)
     if left ~= right then return left < right end
@@ -46,7 +47,7 @@ local function isBetter(a, b)
 end
 
 -- The encoding is linear, so a + b - zero encodes the sum. Returns nil on overflow.
-local function add(a, b, zero)
+function encoding.add(a, b, zero)
   local sum = ''
   for at = 1, #zero, 8 do
     local low = word(a, at + 4) + word(b, at + 4) - word(zero, at + 4)
@@ -58,33 +59,33 @@ local function add(a, b, zero)
   return sum
 end
 
-local function keysOf(t, players) return call('HMGET', t.keys, unpack(players)) end
-local function positionOf(t, key, player) return call('ZRANK', t.order, key .. player) + 1 end
-local function countBetter(t, columns) return call('ZLEXCOUNT', t.order, '-', '(' .. columns) end
+function encoding.keysOf(t, players) return call('HMGET', t.keys, unpack(players)) end
+function encoding.positionOf(t, key, player) return call('ZRANK', t.order, key .. player) + 1 end
+function encoding.countBetter(t, columns) return call('ZLEXCOUNT', t.order, '-', '(' .. columns) end
 -- No time starts with the byte 255.
-local function countNotWorse(t, columns) return call('ZLEXCOUNT', t.order, '-', '(' .. columns .. char(255)) end
+function encoding.countNotWorse(t, columns) return call('ZLEXCOUNT', t.order, '-', '(' .. columns .. char(255)) end
 
 -- Counts the entries before a place in the order, and the one at it if inclusive.
-local function countBefore(t, key, player, inclusive)
+function encoding.countBefore(t, key, player, inclusive)
   return call('ZLEXCOUNT', t.order, '-', (inclusive and '[' or '(') .. key .. player)
 end
 
-local function rowsBetween(t, first, last) return call('ZRANGE', t.order, int(first - 1), int(last - 1)) end
+function encoding.rowsBetween(t, first, last) return call('ZRANGE', t.order, int(first - 1), int(last - 1)) end
 
 -- Returns a row's key and player.
-local function row(t, rows, i)
+function encoding.row(t, rows, i)
   local width = #t.zero + CLOCKS_BYTES
   return sub(rows[i], 1, width), sub(rows[i], width + 1)
 end
 
-local function saveKeys(t)
+function encoding.saveKeys(t)
   if #t.unsaved == 0 then return end
   call('HSET', t.keys, unpack(t.unsaved))
   t.unsaved = {}
 end
 
 -- New keys wait for saveKeys, which stores them in one call.
-local function replace(t, player, old, new)
+function encoding.replace(t, player, old, new)
   if old then call('ZREM', t.order, old .. player) end
   if new then
     call('ZADD', t.order, '0', new .. player)
@@ -92,13 +93,9 @@ local function replace(t, player, old, new)
     local n = #unsaved
     unsaved[n + 1], unsaved[n + 2] = player, new
   else
-    saveKeys(t)
+    encoding.saveKeys(t)
     call('HDEL', t.keys, player)
   end
 end
 
-return {
-  parseColumns = parseColumns, columnsOf = columnsOf, timeOf = timeOf, makeKey = makeKey, isBetter = isBetter, add = add,
-  keysOf = keysOf, positionOf = positionOf, countBetter = countBetter, countNotWorse = countNotWorse,
-  countBefore = countBefore, rowsBetween = rowsBetween, row = row, replace = replace, saveKeys = saveKeys,
-}
+return encoding

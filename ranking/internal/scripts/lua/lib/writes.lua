@@ -2,7 +2,10 @@
 local boards, entries, int, time = require('boards'), require('entries'), require('int'), require('time')
 local call, sub = redis.call, string.sub
 local REPLY_MILLIS, MAX_DEADLINE_MICROS, MAX_LEAD_MICROS = '60000', 30000000, 60000000
-local writes = { GROWS = true, SHRINKS = false }
+local writes = {}
+
+writes.GROWS = true
+writes.SHRINKS = false
 
 -- Returns the board, the table, and the board's clock.
 function writes.open(args)

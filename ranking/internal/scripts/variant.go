@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"reflect"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -39,44 +38,26 @@ func VariantOf(encoding ranking.Encoding, projections ...string) *Variant {
 func (v *Variant) program(args reflect.Type) *Program {
 	program, ok := v.programs.Load(args)
 	if !ok {
-		source := v.assemble(args)
+		source := link(readerOf(args), file(strings.ToLower(args.Name())), v.module)
 		sum := sha1.Sum([]byte(source))
 		program, _ = v.programs.LoadOrStore(args, &Program{Source: source, SHA: hex.EncodeToString(sum[:])})
 	}
 	return program.(*Program)
 }
 
-var requirePattern = regexp.MustCompile(`require\('(\w+)'\)`)
-
-// assemble does the work of require, which Redis lacks: each module becomes a function
-// that is called once, after those that it requires.
-func (v *Variant) assemble(args reflect.Type) string {
-	var program strings.Builder
-	defined := make(map[string]bool)
-	var resolve func(source string) string
-	resolve = func(source string) string {
-		return requirePattern.ReplaceAllStringFunc(source, func(call string) string {
-			name := requirePattern.FindStringSubmatch(call)[1]
-			if !defined[name] {
-				defined[name] = true
-				body := resolve(v.module(name))
-				fmt.Fprintf(&program, "local module_%s = (function()\n%s\nend)()\n", name, body)
-			}
-			return "module_" + name
-		})
-	}
-	script := resolve(file(strings.ToLower(args.Name())))
-	fmt.Fprintf(&program, "%sreturn (function(...)\n%s\nend)(args)\n", readerOf(args), script)
-	return program.String()
-}
-
-// module returns a file of lua/lib, or one of the three modules that are not files.
+// module returns a file of lua/lib, or one of the modules that are not files.
 func (v *Variant) module(name string) string {
+	names := make([]string, len(v.projections))
+	for i, projection := range v.projections {
+		if names[i] = fmt.Sprint("projection", i); names[i] == name {
+			return projection
+		}
+	}
 	switch name {
 	case "encoding":
 		return file("lib/" + strings.ToLower(string(v.encoding)))
 	case "projections":
-		return luaList(v.projections, "(function()\n%s\nend)()")
+		return luaList(names, "require('%s')")
 	case "tableKinds":
 		return luaList(keys.TableKinds(), "'%s'")
 	}
