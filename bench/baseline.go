@@ -13,7 +13,8 @@ import (
 
 func (o *options) hasBaseline() bool { return o.Baseline || o.BaselineServer != "" }
 
-// startBaseline runs the other Tiebreak binary on a Redis of its own, which that binary fills.
+// startBaseline runs the other Tiebreak binary on the same board. Two Redis processes that hold the
+// same data differ in speed by as much as two releases do.
 func (b *bench) startBaseline(ctx context.Context) (*system, error) {
 	binary := b.BaselineServer
 	if binary == "" {
@@ -23,12 +24,22 @@ func (b *bench) startBaseline(ctx context.Context) (*system, error) {
 			return nil, err
 		}
 	}
-	return startTiebreak(ctx, "Baseline", binary, "", b.Players)
+	return startTiebreak(ctx, "Baseline", binary, b.tiebreak.redis.addr, b.Players)
 }
 
-// scaleAgainstBaseline compares the two binaries on boards of the large size.
+// memoryAgainstBaseline has the other binary fill a Redis of its own.
+func (b *bench) memoryAgainstBaseline(ctx context.Context) error {
+	baseline, err := startTiebreak(ctx, b.baseline.name, b.baseline.binary, "", b.Players)
+	if err != nil {
+		return err
+	}
+	defer baseline.close()
+	return b.compareMemory(ctx, b.tiebreak, baseline)
+}
+
+// scaleAgainstBaseline compares the two binaries on a board of the large size.
 func (b *bench) scaleAgainstBaseline(ctx context.Context, large *system) error {
-	baseline, err := startTiebreak(ctx, b.baseline.name, b.baseline.binary, "", large.players)
+	baseline, err := startTiebreak(ctx, b.baseline.name, b.baseline.binary, large.redis.addr, large.players)
 	if err != nil {
 		return err
 	}

@@ -53,8 +53,8 @@ func (o *options) Validate() error {
 		}
 	}
 	switch {
-	case o.hasBaseline() && (o.PodiumURL != nil || o.Redis != ""):
-		return errors.New("a baseline is the only peer, and both sides get a new Redis: remove --podium-url and --redis")
+	case o.hasBaseline() && o.PodiumURL != nil:
+		return errors.New("a baseline is the only peer: remove --podium-url")
 	case o.Chart != "" && o.PodiumURL == nil:
 		return errors.New("--chart draws the ratios to Podium, so it needs --podium-url")
 	case min(o.Connections, o.Sockets, o.WriteRate, o.Rounds) < 1 || o.Duration <= 0:

@@ -33,7 +33,6 @@ func TestOptions(t *testing.T) {
 		"--podium-url http://127.0.0.1:1":                                   "--podium-redis",
 		"--chart ratios.svg":                                                "needs --podium-url",
 		"--players 99":                                                      "from 100 to 10000000",
-		"--baseline --redis localhost:1":                                    "both sides get a new Redis",
 		"--baseline --podium-url http://[::1]:1 --podium-redis 127.0.0.1:2": "the only peer",
 		"--rounds 0":  "positive",
 		"--only top5": "top5",

@@ -7,9 +7,9 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// peers measures Tiebreak, and Podium or the baseline if there is one.
-func (b *bench) peers(measure func(*system) (sample, error)) (sides []side) {
-	for _, s := range []*system{b.tiebreak, b.podium, b.baseline} {
+// sidesOf measures each system that is not nil.
+func sidesOf(measure func(*system) (sample, error), systems ...*system) (sides []side) {
+	for _, s := range systems {
 		if s != nil {
 			sides = append(sides, side{s.name, func() (sample, error) { return measure(s) }})
 		}
@@ -18,16 +18,23 @@ func (b *bench) peers(measure func(*system) (sample, error)) (sides []side) {
 }
 
 func (b *bench) againstPeer(title string, measure func(*system) (sample, error)) error {
-	ratio, err := b.compare(title, b.peers(measure)...)
+	ratio, err := b.compare(title, sidesOf(measure, b.tiebreak, b.podium, b.baseline)...)
 	b.bars = append(b.bars, bar{title, ratio})
 	return err
 }
 
 func (b *bench) memory(ctx context.Context) error {
-	_, err := b.compare("Redis memory", b.peers(func(s *system) (sample, error) {
+	if b.baseline != nil {
+		return b.memoryAgainstBaseline(ctx)
+	}
+	return b.compareMemory(ctx, b.tiebreak, b.podium)
+}
+
+func (b *bench) compareMemory(ctx context.Context, systems ...*system) error {
+	_, err := b.compare("Redis memory", sidesOf(func(s *system) (sample, error) {
 		used := s.info(ctx, "Memory", "used_memory") - s.info(ctx, "Memory", "used_memory_startup")
 		return sample{{"bytes/entry", used / float64(s.players)}}, nil
-	})...)
+	}, systems...)...)
 	return err
 }
 
