@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
@@ -78,6 +79,20 @@ func TestEachExportThatAScriptUsesExists(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestCallersWhoFirstNeedAScriptTogetherLinkItOnce(t *testing.T) {
+	allocations := func(callers int) float64 {
+		return testing.AllocsPerRun(3, func() {
+			variant := &Variant{encoding: ranking.Exact}
+			var group sync.WaitGroup
+			for range callers {
+				group.Go(func() { variant.Call(&Submit{}) })
+			}
+			group.Wait()
+		})
+	}
+	require.Less(t, allocations(32), 2*allocations(1))
 }
 
 func TestLinkedModulesBehaveAsRequiredOnes(t *testing.T) {

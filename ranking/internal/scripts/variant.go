@@ -35,14 +35,17 @@ func VariantOf(encoding ranking.Encoding, projections ...string) *Variant {
 	return variant.(*Variant)
 }
 
+// program links a script once, however many callers first need it together.
 func (v *Variant) program(args reflect.Type) *Program {
-	program, ok := v.programs.Load(args)
+	linked, ok := v.programs.Load(args)
 	if !ok {
-		source := link(readerOf(args), file(strings.ToLower(args.Name())), v.module)
-		sum := sha1.Sum([]byte(source))
-		program, _ = v.programs.LoadOrStore(args, &Program{Source: source, SHA: hex.EncodeToString(sum[:])})
+		linked, _ = v.programs.LoadOrStore(args, sync.OnceValue(func() *Program {
+			source := link(readerOf(args), file(strings.ToLower(args.Name())), v.module)
+			sum := sha1.Sum([]byte(source))
+			return &Program{Source: source, SHA: hex.EncodeToString(sum[:])}
+		}))
 	}
-	return program.(*Program)
+	return linked.(func() *Program)()
 }
 
 // module returns a file of lua/lib, or one of the modules that are not files.
