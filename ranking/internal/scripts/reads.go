@@ -24,10 +24,18 @@ type Question interface{ AddTo(*Read) Place }
 // Place is where a question stands in a [Read]: in which list, and where in that.
 type Place struct{ list, index int }
 
+// The lists, in the order in which read.lua answers them.
+const (
+	inPages = iota
+	inArounds
+	inRanksOf
+	inCounts
+)
+
 // AnswerAt returns the place of a question's answer in the reply.
 func (r *Read) AnswerAt(p Place) int {
 	at := PlayersAt + 1 + p.index
-	for _, earlier := range []int{len(r.Pages), len(r.Arounds), len(r.RanksOf)}[:p.list] {
+	for _, earlier := range []int{inPages: len(r.Pages), inArounds: len(r.Arounds), inRanksOf: len(r.RanksOf)}[:p.list] {
 		at += earlier
 	}
 	return at
@@ -59,16 +67,16 @@ func add[Q any](list *[]Q, question Q) (index int) {
 }
 
 // AddTo implements [Question].
-func (q Page) AddTo(r *Read) Place { return Place{0, add(&r.Pages, q)} }
+func (q Page) AddTo(r *Read) Place { return Place{inPages, add(&r.Pages, q)} }
 
 // AddTo implements [Question].
-func (q Around) AddTo(r *Read) Place { return Place{1, add(&r.Arounds, q)} }
+func (q Around) AddTo(r *Read) Place { return Place{inArounds, add(&r.Arounds, q)} }
 
 // AddTo implements [Question].
-func (q RankOf) AddTo(r *Read) Place { return Place{2, add(&r.RanksOf, q)} }
+func (q RankOf) AddTo(r *Read) Place { return Place{inRanksOf, add(&r.RanksOf, q)} }
 
 // AddTo implements [Question].
-func (q Count) AddTo(r *Read) Place { return Place{3, add(&r.Counts, q)} }
+func (q Count) AddTo(r *Read) Place { return Place{inCounts, add(&r.Counts, q)} }
 
 // Describe replies with a board's revision (0 unless it is live), version, the time, the count
 // of resets, the settings, the level, and whether it is buried.
