@@ -27,14 +27,18 @@ func (b *bench) startBaseline(ctx context.Context) (*system, error) {
 	return startTiebreak(ctx, "Baseline", binary, b.tiebreak.redis.addr, b.Players)
 }
 
-// memoryAgainstBaseline has the other binary fill a Redis of its own.
+// memoryAgainstBaseline has each binary fill a new Redis, since the shared one may hold what other workloads left.
 func (b *bench) memoryAgainstBaseline(ctx context.Context) error {
-	baseline, err := startTiebreak(ctx, b.baseline.name, b.baseline.binary, "", b.Players)
-	if err != nil {
-		return err
+	var filled []*system
+	for _, shared := range []*system{b.tiebreak, b.baseline} {
+		own, err := startTiebreak(ctx, shared.name, shared.binary, "", b.Players)
+		if err != nil {
+			return err
+		}
+		defer own.close()
+		filled = append(filled, own)
 	}
-	defer baseline.close()
-	return b.compareMemory(ctx, b.tiebreak, baseline)
+	return b.compareMemory(ctx, filled...)
 }
 
 // scaleAgainstBaseline compares the two binaries on a board of the large size.

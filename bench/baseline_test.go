@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -36,6 +37,18 @@ func TestEveryWorkloadIsComparedWithTheBaseline(t *testing.T) {
 		assert.Regexp(t, `\n +Tiebreak +\d.*\n +Baseline +\d.*\n +ratio `, table)
 		assert.Contains(t, summary, "\n"+title+"  ")
 	}
+}
+
+func TestMemoryAgainstTheBaselineLeavesOutWhatTheSharedRedisHolds(t *testing.T) {
+	addr := redistest.Start(t).Addr
+	client := redis.NewClient(&redis.Options{Addr: addr})
+	defer client.Close()
+	require.NoError(t, client.Set(t.Context(), "other", strings.Repeat("x", 16<<20), 0).Err())
+	o := releasedAgainst(t, "--baseline --redis "+addr)
+	o.Only = []string{"submit", "memory"}
+	var out strings.Builder
+	require.NoError(t, run(t.Context(), o, &out))
+	assert.Regexp(t, `\nRedis memory +bytes/entry +\d+ +\d+ +[01]\.`, out.String())
 }
 
 func TestAGivenBaselineIsTheOneThatRuns(t *testing.T) {
