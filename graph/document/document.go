@@ -15,7 +15,6 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 	"github.com/vektah/gqlparser/v2/parser"
 
-	"github.com/tiebreak/tiebreak/internal/surrogate"
 	"github.com/tiebreak/tiebreak/ranking"
 )
 
@@ -47,7 +46,7 @@ func prepare(schema *ast.Schema, query string) (*document, error) {
 	if !utf8.ValidString(query) {
 		return nil, ranking.Errorf(ranking.InvalidInput, "query: is not valid UTF-8")
 	}
-	if err := surrogate.Check([]byte(query)); err != nil {
+	if err := checkEscapes(query); err != nil {
 		return nil, ranking.Errorf(ranking.InvalidInput, "query: %s", err)
 	}
 	syntax, err := parser.ParseQuery(&ast.Source{Input: query})

@@ -130,6 +130,24 @@ func TestLiteralsKeepTheirSourceText(t *testing.T) {
 	}
 }
 
+func TestStringsAreReadAsTheSpecificationSays(t *testing.T) {
+	for written, want := range map[string]string{
+		"\"a\" # cut at \\uD83D\n":              "a",
+		"# é 😀 \"\\uD83D\n\"\\uD83D\\uDE00\"":   "😀",
+		`"""\uD83D"""`:                          `\uD83D`,
+		`"\\uD83D"`:                             `\uD83D`,
+		"\"\"\"one\n    two\n      three\"\"\"": "one\ntwo\n  three",
+		"\"\"\"  one\r\n    two\r\n  \"\"\"":    "  one\ntwo",
+	} {
+		operation, bound, err := admit(`{ player(playerId: `+written+`) { id } }`, "", ``)
+		require.NoError(t, err, written)
+		assert.Equal(t, want, operation.Fields[0].ArgumentMap(bound)["playerId"], written)
+	}
+	for _, written := range []string{`"\uD83D"`, `"😀é\uDE00"`, "# 😀😀😀\n\"a\\uD83D\"", `["""😀""", "\uD83D", "\uDE00"]`} {
+		assertRefused(t, `{ player(playerId: `+written+`) { id } }`, ``, ranking.InvalidInput, "half of a character")
+	}
+}
+
 func TestOperationsSharingAFragmentKeepTheirOwnDefaults(t *testing.T) {
 	const query = `
 		mutation A($title: String) { ...F }

@@ -18,11 +18,12 @@ func nested(open, middle, end string, n int) string {
 }
 
 func TestDepthLimit(t *testing.T) {
-	ofDepth := func(n int) string { return `{ __type(name: "Entry") {` + nested("ofType {", "name", "}", n-2) + `} }` }
-	assertAdmitted(t, ofDepth(20), ``)
+	_, err := admitPets(`{ pets {` + nested("... on Cat { friend {", "id", "}}", 9) + `} }`)
+	require.NoError(t, err)
+	assertRefused(t, nested("{a", "", "}", 20), ``, ranking.InvalidInput, "Cannot query field")
 	for _, query := range []string{
-		ofDepth(21),
-		`{ __type(name: "Entry") { ofType { ...F } } } fragment F on __Type {` + nested("ofType {", "name", "}", 18) + `}`,
+		nested("{a", "", "}", 21),
+		`{ a { a { ...F } } } fragment F on Query` + nested("{a", "", "}", 19),
 		nested("{a", "", "}", 20_000),
 		`{a(b:` + nested("[", "", "]", 30_000) + `)}`,
 		`{` + nested("...{", "__typename", "}", 500) + `}`,
@@ -30,6 +31,31 @@ func TestDepthLimit(t *testing.T) {
 	} {
 		assertRefused(t, query, ``, ranking.LimitExceeded, "depth limit of 20")
 	}
+}
+
+// introspectionQuery is what graphql-js sends, with every option on.
+func introspectionQuery(typeDepth int) string {
+	return `{ __schema {
+		description queryType { name kind } mutationType { name kind } subscriptionType { name kind } types { ...FullType }
+		directives { name description isRepeatable locations args(includeDeprecated: true) { ...InputValue } }
+	} }
+	fragment FullType on __Type {
+		kind name description specifiedByURL isOneOf interfaces { ...TypeRef } possibleTypes { ...TypeRef }
+		fields(includeDeprecated: true) {
+			name description args(includeDeprecated: true) { ...InputValue } type { ...TypeRef } isDeprecated deprecationReason
+		}
+		inputFields(includeDeprecated: true) { ...InputValue }
+		enumValues(includeDeprecated: true) { name description isDeprecated deprecationReason }
+	}
+	fragment InputValue on __InputValue { name description type { ...TypeRef } defaultValue isDeprecated deprecationReason }
+	fragment TypeRef on __Type { kind name ` + nested("ofType { name kind ", "", "}", typeDepth) + `}`
+}
+
+func TestIntrospectionIsAdmittedAtEveryTypeDepth(t *testing.T) {
+	for _, typeDepth := range []int{0, 9, 15, 100} {
+		assertAdmitted(t, introspectionQuery(typeDepth), ``)
+	}
+	assertRefused(t, introspectionQuery(101), ``, ranking.LimitExceeded, "depth limit of 100")
 }
 
 func TestFieldLimit(t *testing.T) {

@@ -10,6 +10,8 @@ const (
 	maxBytes  = 64 << 10
 	maxDepth  = 20
 	maxFields = 2_000
+	// maxWrapperDepth is the largest typeDepth of graphql-js's introspection query, which nests that many ofType.
+	maxWrapperDepth = 100
 	// maxNodes stops a fragment full of arguments or directives from being repeated to keep
 	// validation busy. A document of maxBytes cannot reach it without repeats.
 	maxNodes = 100_000
@@ -22,6 +24,8 @@ type size struct {
 	nodes         int
 	depth         int
 	fragmentDepth int
+	// wrapperDepth counts ofType, which depth does not.
+	wrapperDepth int
 }
 
 func (s *size) add(other size) {
@@ -29,12 +33,15 @@ func (s *size) add(other size) {
 	s.nodes += other.nodes
 	s.depth = max(s.depth, other.depth)
 	s.fragmentDepth = max(s.fragmentDepth, other.fragmentDepth)
+	s.wrapperDepth = max(s.wrapperDepth, other.wrapperDepth)
 }
 
 func (s *size) check() error {
 	switch {
 	case s.depth > maxDepth || s.fragmentDepth > maxDepth:
 		return tooDeep()
+	case s.wrapperDepth > maxWrapperDepth:
+		return ranking.Errorf(ranking.LimitExceeded, "query: nests ofType deeper than its depth limit of %d", maxWrapperDepth)
 	case s.fields > maxFields:
 		return ranking.Errorf(ranking.LimitExceeded, "query: has more than the limit of 2,000 fields once fragments are expanded")
 	case s.nodes > maxNodes:
@@ -114,7 +121,11 @@ func (m measurer) selection(selection ast.Selection) (own size, err error) {
 	case *ast.Field:
 		own, err = m.selections(selection.SelectionSet)
 		own.fields++
-		own.depth++
+		if selection.Name == "ofType" {
+			own.wrapperDepth++
+		} else {
+			own.depth++
+		}
 		own.nodes += countArguments(selection.Arguments) + countDirectives(selection.Directives)
 	case *ast.InlineFragment:
 		own, err = m.selections(selection.SelectionSet)

@@ -46,6 +46,8 @@ func TestMalformedRequestsNameTheCause(t *testing.T) {
 	s := servertest.Start(t)
 	asForm := postBody(s.Client, `{"query":"{__typename}"}`)
 	asForm.Header.Set("Content-Type", "text/plain")
+	multipart := postBody(s.Client, `{"query":"subscription { rankChanged(leaderboard: \"a\") { kind } }"}`)
+	multipart.Header.Set("Accept", `multipart/mixed;subscriptionSpec="1.0", application/json`)
 	byGET := func(query string) *http.Request { return s.NewRequest(http.MethodGet, "/graphql?"+query, nil) }
 	for _, c := range []struct {
 		req    *http.Request
@@ -54,7 +56,9 @@ func TestMalformedRequestsNameTheCause(t *testing.T) {
 	}{
 		{postBody(s.Client, ``), 400, "is empty"},
 		{postBody(s.Client, `{"query":`), 400, "not valid JSON"},
-		{postBody(s.Client, `[{"query":"{__typename}"}]`), 400, "must be a JSON object"},
+		{postBody(s.Client, `[{"query":"{__typename}"}]`), 400, "batched requests are not taken; send each operation by itself"},
+		{postBody(s.Client, `"{__typename}"`), 400, "must be a JSON object"},
+		{multipart, 400, "needs a websocket, or the header Accept: text/event-stream; multipart"},
 		{postBody(s.Client, `{"query":"{__typename}"} {}`), 400, "more after"},
 		{postBody(s.Client, `{"query":"{__typename}","variables":"{}"}`), 400, `"variables"`},
 		{postBody(s.Client, "{\"query\":\"\xff\"}"), 400, "UTF-8"},
@@ -95,7 +99,12 @@ func TestPersistedQueries(t *testing.T) {
 	extensions := fmt.Sprintf(`{"persistedQuery":{"version":1,"sha256Hash":"%x"}}`, sha256.Sum256([]byte(typename)))
 	byHash := "/graphql?extensions=" + url.QueryEscape(extensions)
 
-	assert.EqualValues(t, "PERSISTED_QUERY_NOT_FOUND", get(s.Client, byHash).Code())
+	for _, req := range []*http.Request{s.NewRequest(http.MethodGet, byHash, nil), postBody(s.Client, `{"extensions":`+extensions+`}`)} {
+		req.Header.Set("Accept", "multipart/mixed;deferSpec=20220824,application/graphql-response+json,application/json")
+		unknown := s.Fetch(req)
+		assert.EqualValues(t, "PERSISTED_QUERY_NOT_FOUND", unknown.Code())
+		assert.Equal(t, http.StatusOK, unknown.Status, "or Apollo iOS never sends the query")
+	}
 	assert.Equal(t, typenameAnswer, s.Fetch(postBody(s.Client, fmt.Sprintf(`{"query":%q,"extensions":%s}`, typename, extensions))).JSON())
 	resp := get(s.Client, byHash)
 	assert.Equal(t, typenameAnswer, resp.JSON())

@@ -53,7 +53,11 @@ func parseParams(r *http.Request, text []byte) (*graphql.RawParams, *wire.Refusa
 		return paramsFromURL(r.URL)
 	}
 	params := &graphql.RawParams{}
-	if err := wire.Decode(text, params); err != nil {
+	switch err := wire.Decode(text, params); {
+	case errors.Is(err, wire.ErrList):
+		return nil, badRequest("the request body %s: batched requests are not taken; "+
+			"send each operation by itself, or several fields in one, or scores with submitScores", err)
+	case err != nil:
 		return nil, badRequest("the request body %s", err)
 	}
 	return params, nil

@@ -29,7 +29,7 @@ var (
 
 var (
 	errNeedsStream = wire.Refuse(http.StatusBadRequest, ranking.InvalidInput,
-		"a subscription needs a websocket, or the header Accept: text/event-stream")
+		"a subscription needs a websocket, or the header Accept: text/event-stream; multipart responses are not served")
 	errMutationByGET = wire.Refuse(http.StatusMethodNotAllowed, ranking.InvalidInput, "a mutation needs POST")
 )
 
@@ -148,9 +148,14 @@ func sendJSON(w http.ResponseWriter, r *http.Request, resp *graphql.Response, ac
 	if strings.Contains(accept, graphQLResponseType) {
 		header["Content-Type"] = graphQLJSON
 		// Under this type alone, an operation that never ran is told by the status.
-		if len(resp.Data) == 0 {
+		if len(resp.Data) == 0 && !asksForQuery(resp) {
 			w.WriteHeader(http.StatusBadRequest)
 		}
 	}
 	listener.SendBody(r.Context(), w, buf.Bytes())
+}
+
+// asksForQuery reports whether resp is a step of persisted queries. Apollo iOS takes the next only after a 200.
+func asksForQuery(resp *graphql.Response) bool {
+	return len(resp.Errors) == 1 && resp.Errors[0].Extensions["code"] == "PERSISTED_QUERY_NOT_FOUND"
 }

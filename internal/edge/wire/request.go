@@ -12,6 +12,9 @@ import (
 	"github.com/tiebreak/tiebreak/internal/surrogate"
 )
 
+// ErrList is the error of [Decode] for a list.
+var ErrList = errors.New("must be a JSON object, not a JSON array")
+
 // Decode reads one JSON object into target, keeping numbers exact. The error completes a sentence
 // about the input, such as "the body ...", and does not repeat it.
 func Decode(data []byte, target any) error {
@@ -38,6 +41,8 @@ func describe(err error) error {
 		return errors.New("is empty")
 	case !isMismatch:
 		return fmt.Errorf("is not valid JSON: %w", err)
+	case mismatch.Field == "" && mismatch.Value == "array":
+		return ErrList
 	case mismatch.Field == "":
 		return fmt.Errorf("must be a JSON object, not a JSON %s", mismatch.Value)
 	default:
