@@ -4,6 +4,7 @@ schema:
 exec:
   filename: graph/generated/executor.go
   package: generated
+  worker_limit: 16 # elements of a list at once; each may start a goroutine for each of its fields
 model:
   filename: graph/generated/models.go
   package: generated

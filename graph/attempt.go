@@ -19,7 +19,7 @@ const slowFailure = time.Second
 
 // attempt is what one query or mutation has learnt of the store.
 type attempt struct {
-	// silent is set once a field has waited out the store. If each later root field did so too,
+	// silent is set once a field has waited out the store. If each later field did so too,
 	// the request would not fail in time, so those fail at once, untried.
 	silent atomic.Bool
 
@@ -61,8 +61,8 @@ func noteSilence(ctx context.Context, code ranking.Code) {
 	}
 }
 
-func skipAfterSilence(ctx context.Context, next graphql.RootResolver) graphql.Marshaler {
-	if a := attemptOf(ctx); a != nil && a.silent.Load() {
+func skipAfterSilence(ctx context.Context, next graphql.Resolver) (any, error) {
+	if a := attemptOf(ctx); a != nil && a.silent.Load() && graphql.GetFieldContext(ctx).IsMethod {
 		ended, end := context.WithCancel(ctx)
 		end()
 		return next(ended)

@@ -14,8 +14,12 @@ import (
 	"github.com/tiebreak/tiebreak/ranking"
 )
 
-// maxMessageRunes cuts messages that quote the request, which may be megabytes long.
-const maxMessageRunes = 500
+const (
+	// maxMessageRunes cuts messages that quote the request, which may be megabytes long.
+	maxMessageRunes = 500
+	// maxErrorBytes bounds the errors below a response's root fields. Every row may have one, with a path as long as the query.
+	maxErrorBytes = 256 << 10
+)
 
 // presenter decides what a client learns of an error.
 type presenter struct {
@@ -71,4 +75,40 @@ func (p presenter) failure(ctx context.Context, err error) *graphql.Response {
 // recovered presents a panic itself, as the websocket transport shows its result as it is.
 func (p presenter) recovered(ctx context.Context, value any) error {
 	return p.present(ctx, fmt.Errorf("panic: %v\n%s", value, debug.Stack()))
+}
+
+// cutErrors keeps the error of every root field, which says whether a mutation applied, and the first of the others.
+func cutErrors(ctx context.Context, next graphql.ResponseHandler) *graphql.Response {
+	response := next(ctx)
+	if response == nil || len(response.Errors) == 0 {
+		return response
+	}
+	var kept, left gqlerror.List
+	size := 0
+	for _, err := range response.Errors {
+		if len(err.Path) > 1 {
+			if size += sizeOfError(err); size > maxErrorBytes {
+				left = append(left, err)
+				continue
+			}
+		}
+		kept = append(kept, err)
+	}
+	if len(left) > 0 {
+		response.Errors = append(kept, &gqlerror.Error{
+			Message: fmt.Sprintf("%d more errors are left out; the first: %s", len(left), left[0].Message), Extensions: left[0].Extensions,
+		})
+	}
+	return response
+}
+
+// sizeOfError is about the size of err as JSON.
+func sizeOfError(err *gqlerror.Error) int {
+	const punctuationAndCode, perStep = 128, 6
+	size := punctuationAndCode + len(err.Message)
+	for _, step := range err.Path {
+		name, _ := step.(ast.PathName)
+		size += perStep + len(name)
+	}
+	return size
 }

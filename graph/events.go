@@ -11,6 +11,9 @@ import (
 	"github.com/tiebreak/tiebreak/ranking/live"
 )
 
+// maxKeptBytes is the largest buffer that a subscription keeps while it waits.
+const maxKeptBytes = 16 << 10
+
 // events stands between a live subscription and the channel that gqlgen reads, as gqlgen
 // has no way to say why a channel closed, nor to take an event that is already written.
 type events struct {
@@ -66,6 +69,9 @@ func (r *resolver) deliverEvents(ctx context.Context, next graphql.OperationHand
 		if ended {
 			return nil
 		}
+		if cap(response.Data) > maxKeptBytes {
+			response.Data = nil
+		}
 		event, err := source.receive()
 		switch ended = event == nil || ctx.Err() != nil; {
 		case err != nil:
@@ -75,6 +81,10 @@ func (r *resolver) deliverEvents(ctx context.Context, next graphql.OperationHand
 		}
 		if json := r.shortcut.write(ctx, plan, event); json != nil {
 			response.Data = append(append(append(response.Data[:0], opening...), json...), '}')
+			return &response
+		}
+		// gqlgen writes an event without a pause in which to measure it.
+		if !gaugeOf(ctx).admitRows(int(document.CostOf(request).AnswerBytes)) {
 			return &response
 		}
 		source.handOver(event)

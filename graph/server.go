@@ -45,9 +45,12 @@ func newServer(cfg Config, fast *shortcut) *handler.Server {
 	document.Install(server)
 	// The first is the outermost, so whatever is added below sees only permitted operations.
 	server.AroundOperations(r.authorize)
-	server.AroundOperations(r.deliverEvents)
 	server.AroundOperations(r.runAttempts)
-	server.AroundRootFields(skipAfterSilence)
+	server.AroundOperations(r.limitAnswer)
+	server.AroundOperations(r.deliverEvents)
+	server.AroundResponses(cutErrors)
+	server.AroundRootFields(gaugeRootField)
+	server.AroundFields(skipAfterSilence)
 	if fast != nil {
 		server.AroundFields(fast.aroundField)
 	}

@@ -15,8 +15,11 @@ import (
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
 
-// maxRememberedRows keeps the memory of shortcut small. No live table is longer.
-const maxRememberedRows = 100
+// These keep the memory of shortcut small. No live table has more rows.
+const (
+	maxRememberedRows  = 100
+	maxRememberedBytes = 256 << 10
+)
 
 // shortcut writes the values of rowTypes for gqlgen. A nil shortcut writes nothing.
 type shortcut struct {
@@ -70,17 +73,35 @@ func (s *shortcut) write(ctx context.Context, plan *render.Plan, value any) []by
 	if plan == nil {
 		return nil
 	}
+	g := gaugeOf(ctx)
+	if g == nil {
+		return s.writeOrRecall(ctx, plan, value, nil)
+	}
+	var json []byte
+	if !g.hasRefused() {
+		json = s.writeOrRecall(ctx, plan, value, g.admitRows)
+	}
+	if json == nil && g.hasRefused() {
+		return []byte("null") // in a response that will not be sent
+	}
+	return json
+}
+
+func (s *shortcut) writeOrRecall(ctx context.Context, plan *render.Plan, value any, admit func(size int) bool) []byte {
 	page, isPage := value.(*store.Page)
 	if !isPage || len(page.Entries) > maxRememberedRows {
-		return plan.Write(ctx, value)
+		return plan.Write(ctx, value, admit)
 	}
 	slot := &s.recent[maphash.Comparable(s.seed, page)%uint64(len(s.recent))]
 	if known := slot.Load(); known != nil && known.page == page && known.plan == plan {
+		if admit != nil && !admit(len(known.json)) {
+			return nil
+		}
 		return known.json
 	}
 	caller := &auth.Watch{Context: ctx}
-	json := plan.Write(caller, page)
-	if !caller.Asked() {
+	json := plan.Write(caller, page, admit)
+	if json != nil && len(json) <= maxRememberedBytes && !caller.Asked() {
 		slot.Store(&writtenPage{plan, page, json})
 	}
 	return json

@@ -18,8 +18,11 @@ func admitPets(query string) (*Operation, error) {
 	if err != nil {
 		return nil, err
 	}
-	operation, _, err := doc.bind(graphtest.Pets, "", map[string]any{"flag": true})
-	return operation, err
+	bound, err := doc.bind(graphtest.Pets, "", map[string]any{"flag": true})
+	if err != nil {
+		return nil, err
+	}
+	return bound.operation, nil
 }
 
 func TestWhichFieldsMayShareAKey(t *testing.T) {

@@ -38,7 +38,7 @@ type Operation struct {
 	variables      []*variable
 	// templates are the JSON literals that contain variables, so that their size is not known yet.
 	templates []*ast.Value
-	cost      cost
+	plan      plan
 	derived   atomic.Pointer[derived]
 }
 
@@ -77,7 +77,7 @@ func prepare(schema *ast.Schema, query string) (*document, error) {
 		if err != nil {
 			return nil, err
 		}
-		doc.operations[definition] = &Operation{Root: root, Fields: fields, rootConditions: Conditions(schema, root), cost: planCost(fields)}
+		doc.operations[definition] = &Operation{Root: root, Fields: fields, rootConditions: Conditions(schema, root), plan: planCost(fields, 0)}
 	}
 	const bytesPerNode = 512
 	doc.bytes = 2*len(query) + bytesPerNode*(max(size.nodes, merging.steps)+strings.Count(query, "#"))
@@ -92,20 +92,28 @@ func rootType(schema *ast.Schema, operation ast.Operation) *ast.Definition {
 	return map[ast.Operation]*ast.Definition{ast.Query: schema.Query, ast.Mutation: schema.Mutation, ast.Subscription: schema.Subscription}[operation]
 }
 
-// bind picks the operation to run, and returns it with the variables to run it with.
-func (d *document) bind(schema *ast.Schema, name string, given map[string]any) (*Operation, map[string]any, error) {
+// binding is an operation with the variables to run it with.
+type binding struct {
+	operation *Operation
+	variables map[string]any
+	cost      Cost
+}
+
+// bind picks the operation to run, and checks its variables and its cost.
+func (d *document) bind(schema *ast.Schema, name string, given map[string]any) (*binding, error) {
 	operation := d.operations[d.syntax.Operations.ForName(name)]
 	switch {
 	case operation == nil && name == "":
-		return nil, nil, ranking.Errorf(ranking.InvalidInput, "operationName: is needed, as the query has several operations")
+		return nil, ranking.Errorf(ranking.InvalidInput, "operationName: is needed, as the query has several operations")
 	case operation == nil:
-		return nil, nil, ranking.Errorf(ranking.InvalidInput, "operationName: the query has no operation %.40q", name)
+		return nil, ranking.Errorf(ranking.InvalidInput, "operationName: the query has no operation %.40q", name)
 	}
 	variables, err := operation.bindVariables(schema, given, d.constants)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	return operation, variables, operation.cost.check(variables)
+	cost, err := d.costOf(operation, variables)
+	return &binding{operation, variables, cost}, err
 }
 
 // errorAt points err at a place in the query.

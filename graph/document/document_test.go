@@ -27,7 +27,11 @@ func admit(query, name, variables string) (*Operation, map[string]any, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return doc.bind(testSchema, name, given)
+	bound, err := doc.bind(testSchema, name, given)
+	if err != nil {
+		return nil, nil, err
+	}
+	return bound.operation, bound.variables, nil
 }
 
 func assertRefused(t *testing.T, query, variables string, code ranking.Code, message string) {

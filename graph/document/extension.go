@@ -46,12 +46,6 @@ func OperationOf(request *graphql.OperationContext) *Operation {
 	return bindingOf(request).operation
 }
 
-// binding carries a request from the first of gate's hooks to the second.
-type binding struct {
-	operation *Operation
-	variables map[string]any
-}
-
 func bindingOf(request *graphql.OperationContext) *binding {
 	bound, _ := request.Stats.GetExtension(extensionName).(*binding)
 	return bound
@@ -76,13 +70,13 @@ func (g *gate) MutateOperationParameters(ctx context.Context, params *graphql.Ra
 	if err != nil {
 		return refusal(err)
 	}
-	operation, variables, err := doc.bind(g.schema, params.OperationName, params.Variables)
+	bound, err := doc.bind(g.schema, params.OperationName, params.Variables)
 	if err != nil {
 		return refusal(err)
 	}
 	request := graphql.GetOperationContext(ctx)
 	request.Doc = doc.syntax
-	request.Stats.SetExtension(extensionName, &binding{operation, variables})
+	request.Stats.SetExtension(extensionName, bound)
 	return nil
 }
 

@@ -118,7 +118,7 @@ func TestOperationLimits(t *testing.T) {
 		{10, func(n int) (string, string) {
 			return `{ leaderboards(first: 1000) { nodes {` + numbered(n, `a#: count(min: #)`) + `} } }`, ``
 		}, "11000 ranks and counts"},
-		{63, func(n int) (string, string) {
+		{64, func(n int) (string, string) {
 			return board(`entries(first: 1000) { nodes {` + numbered(n, `a#: metadata`) + `} }`), ``
 		}, "limit of 256 MiB"},
 		{4088, func(n int) (string, string) {

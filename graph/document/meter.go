@@ -33,6 +33,8 @@ type meter struct {
 	fallback  int
 }
 
+func (m *meter) isPage() bool { return m.unit == entries && m.arguments != nil }
+
 var meters = map[string]meter{
 	"Query.leaderboards":          {boards, []string{"first"}, 50},
 	"Mutation.submitScore":        {scores, nil, 1},

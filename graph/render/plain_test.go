@@ -74,7 +74,7 @@ func (e *execution) field(ctx context.Context, parent *object, field graphql.Col
 	case definition.Directives.ForName("loud") != nil || field.Directives.ForName("loud") != nil:
 		value = strings.ToUpper(value.(string))
 	}
-	if json := e.plan.At(graphql.GetFieldContext(ctx)).Write(ctx, value); json != nil {
+	if json := e.plan.At(graphql.GetFieldContext(ctx)).Write(ctx, value, nil); json != nil {
 		e.written++
 		return string(json)
 	}

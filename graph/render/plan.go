@@ -1,10 +1,7 @@
 package render
 
 import (
-	"bytes"
-	"context"
 	"strings"
-	"sync"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -68,27 +65,4 @@ func (p *Plan) At(field *graphql.FieldContext) *Plan {
 		return p
 	}
 	return p.below[place{field.Object, field.Field.Alias}]
-}
-
-// maxPooledBytes keeps a rare large answer from pinning its memory.
-const maxPooledBytes = 256 << 10
-
-var outputs = sync.Pool{New: func() any { return new(Output) }}
-
-// Write returns value as JSON, or nil if gqlgen has to write it. The plan may be nil.
-func (p *Plan) Write(ctx context.Context, value any) (written []byte) {
-	if p == nil || p.write == nil {
-		return nil
-	}
-	out := outputs.Get().(*Output)
-	out.Context = ctx
-	if p.write(out, value); !out.Failed {
-		written = bytes.Clone(out.Bytes())
-	}
-	if out.Cap() <= maxPooledBytes {
-		out.Reset()
-		out.Context, out.Failed = nil, false
-		outputs.Put(out)
-	}
-	return written
 }

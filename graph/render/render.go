@@ -19,6 +19,10 @@ type Output struct {
 	Context context.Context
 	// Failed is set by a field that cannot be written.
 	Failed bool
+
+	// keepsUpTo is the size past which the bytes are dropped, and only counted.
+	keepsUpTo int
+	dropped   int
 }
 
 // Writer writes a value.
@@ -56,7 +60,10 @@ func Object[T any](name string, fields Fields[T]) Type[*T] {
 			out.WriteByte('{')
 			for i, write := range writers {
 				out.WriteString(keys[i])
-				write(out, value)
+				if write(out, value); out.Len() > out.keepsUpTo {
+					out.dropped += out.Len()
+					out.Reset()
+				}
 			}
 			out.WriteByte('}')
 		}

@@ -1,5 +1,5 @@
 // Package admit decides whether a request gets to run: who sent it, how often they ask,
-// and whether the server has room. Nothing waits here; what does not fit is refused.
+// and whether the server has room. What does not fit is refused; only heavy operations and subscriptions' messages wait.
 package admit
 
 import (
@@ -9,15 +9,12 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
+	"github.com/tiebreak/tiebreak/graph"
+	"github.com/tiebreak/tiebreak/graph/document"
 	"github.com/tiebreak/tiebreak/internal/auth"
 	"github.com/tiebreak/tiebreak/internal/edge/metrics"
 	"github.com/tiebreak/tiebreak/internal/edge/wire"
 	"github.com/tiebreak/tiebreak/ranking"
-)
-
-const (
-	maxOperations     = 8192
-	maxLargeBodyBytes = 128 << 20
 )
 
 // Config sets a Gate's limits.
@@ -30,12 +27,14 @@ type Config struct {
 
 // Gate holds the limits that all transports share.
 type Gate struct {
-	// Bodies counts the bytes of large request bodies that are in memory.
-	Bodies *Budget
 	// Streams counts open websockets and event streams.
 	Streams *Budget
+	// Subscriptions counts the [Weight] of running subscriptions.
+	Subscriptions *Budget
 
 	operations *Budget
+	memory     *Budget
+	turns      *turns
 	metrics    *metrics.Metrics
 	auth       *auth.Authenticator
 	proxies    []netip.Prefix
@@ -49,20 +48,31 @@ type Client struct {
 	network netip.Addr
 }
 
+// identity is one player, or one anonymous address.
+type identity struct {
+	player  string
+	network netip.Addr
+}
+
+func (c Client) identity() identity {
+	if c.Role == auth.Anonymous {
+		return identity{network: c.network}
+	}
+	return identity{player: c.PlayerID}
+}
+
 // New returns a Gate.
 func New(authenticator *auth.Authenticator, m *metrics.Metrics, cfg Config) *Gate {
-	streams := int64(cfg.MaxConnections)
 	return &Gate{
-		operations: newBudget(maxOperations, maxOperations/2, ranking.Unavailable,
-			"the server is overloaded, and nothing was done: try again shortly"),
-		Bodies: newBudget(maxLargeBodyBytes, maxLargeBodyBytes/8, ranking.Unavailable,
-			"the server is reading too many large requests, and nothing was done: try again shortly"),
-		Streams: newBudget(streams, streams, ranking.LimitExceeded,
-			"the server is at its limit of %d websockets and event streams", streams),
-		metrics: m,
-		auth:    authenticator,
-		proxies: cfg.TrustedProxies,
-		rates:   newRates(cfg.RateLimit),
+		Streams:       streamsBudget(int64(cfg.MaxConnections)),
+		Subscriptions: subscriptionsBudget(),
+		operations:    operationsBudget(),
+		memory:        memoryBudget(),
+		turns:         newTurns(),
+		metrics:       m,
+		auth:          authenticator,
+		proxies:       cfg.TrustedProxies,
+		rates:         newRates(cfg.RateLimit),
 	}
 }
 
@@ -87,26 +97,41 @@ func (g *Gate) Authenticate(authorization string) (auth.Caller, *wire.Refusal) {
 
 // Throttle counts one operation against the client's rate limit.
 func (g *Gate) Throttle(client Client) *wire.Refusal {
-	switch client.Role {
-	case auth.Anonymous:
-		return g.rates.take(rateKey{network: client.network})
-	case auth.Player:
-		return g.rates.take(rateKey{player: client.PlayerID})
-	default:
+	if client.Role >= auth.Server {
 		return nil
 	}
+	return g.rates.take(client.identity())
 }
 
-// Execute runs a query or mutation from any transport, if the server has room for it.
-// The response is nil if ctx ended first.
+// Execute runs a query or mutation from any transport, if the server has room for it. The response
+// is nil if ctx ended first. It counts towards held, which is to be released once it is sent.
 func (g *Gate) Execute(
-	ctx context.Context, exec graphql.GraphExecutor, op *graphql.OperationContext, role auth.Role,
+	ctx context.Context, exec graphql.GraphExecutor, op *graphql.OperationContext, held *Holding,
 ) (*graphql.Response, *wire.Refusal) {
-	if refusal := g.operations.Take(role, 1); refusal != nil {
+	if refusal := g.operations.Take(held.client, 1); refusal != nil {
 		return nil, refusal
 	}
-	defer g.operations.Release(1)
+	defer g.operations.Release(held.client, 1)
+	cost := document.CostOf(op)
+	if size := worstBytes(cost, held.client.Role); size > heavyBytes {
+		// While it waits it keeps its document, of which no more counts than leaves room for any answer.
+		if refusal := held.AddRequest(min(cost.DocumentBytes, heavyBytes)); refusal != nil {
+			return nil, refusal
+		}
+		end := g.turns.await(ctx, held.client, size)
+		if end == nil {
+			return nil, errOverloaded
+		}
+		defer end()
+	}
+	if cost.AnswerBytes > graph.SmallAnswer {
+		ctx = graph.WithMemory(ctx, held)
+	}
 	defer g.metrics.Answered(ctx, op)
 	responses, ctx := exec.DispatchOperation(ctx, op)
-	return responses(ctx), nil
+	response := responses(ctx)
+	if held.refusal != nil {
+		return nil, held.refusal
+	}
+	return response, nil
 }

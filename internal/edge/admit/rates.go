@@ -2,7 +2,6 @@ package admit
 
 import (
 	"net/http"
-	"net/netip"
 	"sync"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
@@ -18,22 +17,17 @@ const (
 	maxRemembered = 100_000
 )
 
-type rateKey struct {
-	player  string
-	network netip.Addr
-}
-
 // rates is a token bucket for each recent caller.
 type rates struct {
 	perSecond rate.Limit
 	refusal   *wire.Refusal
 
 	mu      sync.Mutex
-	buckets *simplelru.LRU[rateKey, *rate.Limiter]
+	buckets *simplelru.LRU[identity, *rate.Limiter]
 }
 
 func newRates(perSecond int) *rates {
-	buckets, _ := simplelru.NewLRU[rateKey, *rate.Limiter](maxRemembered, nil) // fails only on a size below 1
+	buckets, _ := simplelru.NewLRU[identity, *rate.Limiter](maxRemembered, nil) // fails only on a size below 1
 	return &rates{
 		perSecond: rate.Limit(perSecond),
 		buckets:   buckets,
@@ -42,14 +36,14 @@ func newRates(perSecond int) *rates {
 	}
 }
 
-func (r *rates) take(key rateKey) *wire.Refusal {
+func (r *rates) take(key identity) *wire.Refusal {
 	if r.perSecond == 0 || r.bucket(key).Allow() {
 		return nil
 	}
 	return r.refusal
 }
 
-func (r *rates) bucket(key rateKey) *rate.Limiter {
+func (r *rates) bucket(key identity) *rate.Limiter {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	bucket, ok := r.buckets.Get(key)

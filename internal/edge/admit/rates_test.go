@@ -12,7 +12,7 @@ func TestACallerHasOneBurstAndEarnsItBack(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		limits := newRates(5)
 		allowance := func(player string) (calls int) {
-			for calls < 1000 && limits.take(rateKey{player: player}) == nil {
+			for calls < 1000 && limits.take(identity{player: player}) == nil {
 				calls++
 			}
 			return calls

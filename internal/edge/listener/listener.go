@@ -4,6 +4,7 @@ package listener
 import (
 	"bytes"
 	"context"
+	"io"
 	"net"
 	"net/http"
 	"sync/atomic"
@@ -11,8 +12,12 @@ import (
 	"github.com/tiebreak/tiebreak/internal/edge/wire"
 )
 
-// net/http buffers 4 KiB of headers and body, and splits anything longer into two writes.
-const fitsOneWrite = 3584
+const (
+	// net/http buffers 4 KiB of headers and body, and splits anything longer into two writes.
+	fitsOneWrite = 3584
+	// Past maxCopied, a copy costs more than the writes that it saves.
+	maxCopied = 128 << 10
+)
 
 // Limit returns a listener that hangs up on new connections while limit of them are open.
 func Limit(inner *net.TCPListener, limit int) net.Listener {
@@ -85,21 +90,26 @@ func ConnContext(ctx context.Context, c net.Conn) context.Context {
 	return context.WithValue(ctx, connKey{}, c)
 }
 
-// SendBody writes a response whose Content-Length is set, headers and body in one system call.
-// A failure means that the client has left, and so is not reported.
-func SendBody(ctx context.Context, w http.ResponseWriter, body []byte) {
+// SendBody writes a response whose Content-Length is set: headers and body in one system call, unless it is large.
+// The body is data inside its envelope. A failure means that the client has left, and so is not reported.
+func SendBody(ctx context.Context, w http.ResponseWriter, before string, data []byte, after string) {
+	write := func() {
+		_, _ = io.WriteString(w, before)
+		_, _ = w.Write(data)
+		_, _ = io.WriteString(w, after)
+	}
 	var c *conn
-	if len(body) > fitsOneWrite {
+	if size := len(before) + len(data); size > fitsOneWrite && size <= maxCopied {
 		c, _ = ctx.Value(connKey{}).(*conn)
 	}
 	if c == nil {
-		_, _ = w.Write(body)
+		write()
 		return
 	}
 	whole := wire.GetBuffer()
 	defer wire.PutBuffer(whole)
 	c.held = whole
-	_, _ = w.Write(body)
+	write()
 	_ = http.NewResponseController(w).Flush()
 	c.held = nil
 	if _, err := c.Write(whole.Bytes()); err != nil {

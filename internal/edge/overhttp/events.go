@@ -8,7 +8,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
-	"github.com/tiebreak/tiebreak/internal/auth"
+	"github.com/tiebreak/tiebreak/internal/edge/admit"
 	"github.com/tiebreak/tiebreak/internal/edge/wire"
 )
 
@@ -22,12 +22,17 @@ var (
 )
 
 func (t *Transport) subscribe(
-	ctx context.Context, w http.ResponseWriter, exec graphql.GraphExecutor, op *graphql.OperationContext, caller auth.Caller,
+	ctx context.Context, w http.ResponseWriter, exec graphql.GraphExecutor, op *graphql.OperationContext, client admit.Client,
 ) *wire.Refusal {
-	if refusal := t.Gate.Streams.Take(caller.Role, 1); refusal != nil {
+	if refusal := t.Gate.Streams.Take(client, 1); refusal != nil {
 		return refusal
 	}
-	defer t.Gate.Streams.Release(1)
+	defer t.Gate.Streams.Release(client, 1)
+	weight := admit.Weight(op)
+	if refusal := t.Gate.Subscriptions.Take(client, weight); refusal != nil {
+		return refusal
+	}
+	defer t.Gate.Subscriptions.Release(client, weight)
 	t.Metrics.EventStreams.Inc()
 	defer t.Metrics.EventStreams.Dec()
 	t.Metrics.Subscriptions.Inc()
@@ -36,10 +41,12 @@ func (t *Transport) subscribe(
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(t.Closing, cancel)()
-	if !caller.Expires.IsZero() {
-		defer time.AfterFunc(time.Until(caller.Expires), cancel).Stop()
+	if !client.Expires.IsZero() {
+		defer time.AfterFunc(time.Until(client.Expires), cancel).Stop()
 	}
 
+	ctx, held := t.Gate.StreamHolding(ctx, client)
+	defer held.Release()
 	responses, opCtx := exec.DispatchOperation(ctx, op)
 	stream := t.openStream(w, cancel)
 	defer stream.close()
@@ -57,6 +64,7 @@ func (t *Transport) subscribe(
 		t.Metrics.CountErrors(resp)
 		t.Metrics.Messages.Inc()
 		stream.next(resp)
+		held.Release()
 	}
 }
 

@@ -3,7 +3,6 @@ package overhttp
 import (
 	"bytes"
 	"errors"
-	"io"
 	"net/http"
 	"net/url"
 	"strings"
@@ -16,20 +15,12 @@ import (
 	"github.com/tiebreak/tiebreak/ranking"
 )
 
-const (
-	maxBodyBytes = 8 << 20
-	// Up to this size a body is read without asking the shared budget.
-	smallBodyBytes = 64 << 10
-)
-
-var errBodyTooLarge = wire.Refuse(http.StatusRequestEntityTooLarge, ranking.LimitExceeded, "the request body is over the limit of 8 MiB")
-
 func badRequest(format string, args ...any) *wire.Refusal {
 	return wire.Refuse(http.StatusBadRequest, ranking.InvalidInput, format, args...)
 }
 
 // readText adds to buf what holds a request's parameters: its body, or its URL's query.
-func readText(r *http.Request, body *bodyReader, buf *bytes.Buffer) *wire.Refusal {
+func readText(r *http.Request, role auth.Role, held *admit.Holding, buf *bytes.Buffer) *wire.Refusal {
 	if r.Method == http.MethodGet {
 		buf.WriteString(r.URL.RawQuery)
 		return nil
@@ -42,10 +33,10 @@ func readText(r *http.Request, body *bodyReader, buf *bytes.Buffer) *wire.Refusa
 	if !strings.EqualFold(strings.TrimSpace(mediaType), "application/json") {
 		return wire.Refuse(http.StatusUnsupportedMediaType, ranking.InvalidInput, "the Content-Type must be application/json")
 	}
-	if r.ContentLength > maxBodyBytes {
-		return errBodyTooLarge
+	if refusal := readBody(r, held, buf); refusal != nil {
+		return refusal
 	}
-	return body.read(buf, r.Body)
+	return admitDecoding(buf.Bytes(), role, held)
 }
 
 func parseParams(r *http.Request, text []byte) (*graphql.RawParams, *wire.Refusal) {
@@ -77,41 +68,4 @@ func paramsFromURL(location *url.URL) (*graphql.RawParams, *wire.Refusal) {
 		}
 	}
 	return params, nil
-}
-
-// bodyReader charges a large body to the shared budget as it arrives, not as it is announced,
-// so that a client that promises much and sends little holds nothing.
-type bodyReader struct {
-	budget  *admit.Budget
-	role    auth.Role
-	charged int64
-}
-
-func (b *bodyReader) read(buf *bytes.Buffer, body io.Reader) *wire.Refusal {
-	for {
-		buf.Grow(bytes.MinRead)
-		free := buf.AvailableBuffer()
-		n, err := body.Read(free[:cap(free)])
-		buf.Write(free[:n])
-		if buf.Len() > maxBodyBytes {
-			return errBodyTooLarge
-		}
-		if buf.Len() > smallBodyBytes {
-			if refusal := b.budget.Take(b.role, int64(n)); refusal != nil {
-				return refusal
-			}
-			b.charged += int64(n)
-		}
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return badRequest("the request body did not arrive in full")
-		}
-	}
-}
-
-func (b *bodyReader) release() {
-	if b.charged > 0 {
-		b.budget.Release(b.charged)
-	}
 }

@@ -4,7 +4,6 @@ package overhttp
 import (
 	"context"
 	"net/http"
-	"strconv"
 	"strings"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -12,19 +11,9 @@ import (
 
 	"github.com/tiebreak/tiebreak/internal/auth"
 	"github.com/tiebreak/tiebreak/internal/edge/admit"
-	"github.com/tiebreak/tiebreak/internal/edge/listener"
 	"github.com/tiebreak/tiebreak/internal/edge/metrics"
 	"github.com/tiebreak/tiebreak/internal/edge/wire"
 	"github.com/tiebreak/tiebreak/ranking"
-)
-
-const graphQLResponseType = "application/graphql-response+json"
-
-// Header values shared by all responses, which saves allocating them.
-var (
-	plainJSON   = []string{"application/json"}
-	graphQLJSON = []string{graphQLResponseType}
-	noStore     = []string{"no-store"}
 )
 
 var (
@@ -63,9 +52,12 @@ func (t *Transport) serve(w http.ResponseWriter, r *http.Request, exec graphql.G
 	if refusal := t.Gate.Throttle(client); refusal != nil {
 		return refusal
 	}
-	resp, subscription, refusal := t.readAndAnswer(r, exec, client.Caller)
+	held := t.Gate.Holding(client)
+	defer held.Release()
+	resp, subscription, refusal := t.readAndAnswer(r, exec, client.Caller, held)
 	if subscription != nil {
-		return t.subscribe(auth.WithCaller(r.Context(), client.Caller), w, exec, subscription, client.Caller)
+		held.Release()
+		return t.subscribe(auth.WithCaller(r.Context(), client.Caller), w, exec, subscription, client)
 	} else if resp == nil {
 		return refusal // nil if the client has left
 	}
@@ -86,13 +78,11 @@ func takesEvents(r *http.Request) bool {
 // readAndAnswer runs the operation in r, or takes the response of an identical query.
 // It returns a subscription unstarted, so that the stream does not hold the body or its share of the budget.
 func (t *Transport) readAndAnswer(
-	r *http.Request, exec graphql.GraphExecutor, caller auth.Caller,
+	r *http.Request, exec graphql.GraphExecutor, caller auth.Caller, held *admit.Holding,
 ) (resp *graphql.Response, subscription *graphql.OperationContext, refusal *wire.Refusal) {
-	body := bodyReader{budget: t.Gate.Bodies, role: caller.Role}
-	defer body.release()
 	buf := wire.GetBuffer()
 	defer wire.PutBuffer(buf)
-	if refusal := readText(r, &body, buf); refusal != nil {
+	if refusal := readText(r, caller.Role, held, buf); refusal != nil {
 		return nil, nil, refusal
 	}
 	text := buf.Bytes()
@@ -108,6 +98,10 @@ func (t *Transport) readAndAnswer(
 			t.queries.finish(turn)
 		}()
 	case turn != nil && turn.response != nil && len(turn.response.Data) > 0:
+		// This client may take longer over it than the one whose execution it was.
+		if refusal := held.HoldAnswer(int64(len(turn.response.Data))); refusal != nil {
+			return nil, nil, refusal
+		}
 		t.Metrics.Answered(ctx, turn.op)
 		return turn.response, nil, nil
 	}
@@ -130,32 +124,6 @@ func (t *Transport) readAndAnswer(
 	case op.Operation.Operation == ast.Query && !leads:
 		defer t.queries.leave(t.queries.enter(caller, r.Method, text))
 	}
-	resp, refusal = t.Gate.Execute(ctx, exec, op, caller.Role)
+	resp, refusal = t.Gate.Execute(ctx, exec, op, held)
 	return resp, nil, refusal
-}
-
-func sendJSON(w http.ResponseWriter, r *http.Request, resp *graphql.Response, accept string) {
-	buf := wire.GetBuffer()
-	defer wire.PutBuffer(buf)
-	wire.WriteResponse(buf, resp)
-
-	header := w.Header()
-	header["Content-Type"] = plainJSON
-	header["Content-Length"] = []string{strconv.Itoa(buf.Len())}
-	if r.Method == http.MethodGet {
-		header["Cache-Control"] = noStore
-	}
-	if strings.Contains(accept, graphQLResponseType) {
-		header["Content-Type"] = graphQLJSON
-		// Under this type alone, an operation that never ran is told by the status.
-		if len(resp.Data) == 0 && !asksForQuery(resp) {
-			w.WriteHeader(http.StatusBadRequest)
-		}
-	}
-	listener.SendBody(r.Context(), w, buf.Bytes())
-}
-
-// asksForQuery reports whether resp is a step of persisted queries. Apollo iOS takes the next only after a 200.
-func asksForQuery(resp *graphql.Response) bool {
-	return len(resp.Errors) == 1 && resp.Errors[0].Extensions["code"] == "PERSISTED_QUERY_NOT_FOUND"
 }

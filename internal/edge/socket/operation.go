@@ -2,33 +2,31 @@ package socket
 
 import (
 	"context"
-	"net/http"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/tiebreak/tiebreak/internal/auth"
+	"github.com/tiebreak/tiebreak/internal/edge/admit"
 	"github.com/tiebreak/tiebreak/internal/edge/wire"
-	"github.com/tiebreak/tiebreak/ranking"
 )
 
 const (
-	maxSubscriptions = 100
 	// With this many queries and mutations in progress, the socket is not read until one ends.
 	maxRequests = 100
 	maxIDBytes  = 256
 )
 
-var errTooManySubscriptions = wire.Refuse(http.StatusTooManyRequests, ranking.LimitExceeded,
-	"this socket is at its limit of %d subscriptions", maxSubscriptions)
-
 // operation is a query, mutation or subscription that a socket is running.
 type operation struct {
-	id             string
-	nextPrefix     string
-	isSubscription bool
-	cancel         context.CancelFunc
+	id         string
+	nextPrefix string
+	// weight is set for a subscription.
+	weight int64
+	cancel context.CancelFunc
 }
+
+func (op *operation) isSubscription() bool { return op.weight > 0 }
 
 // startOperation checks an operation on the reader, and runs it on a goroutine of its own.
 func (s *socket) startOperation(msg message) {
@@ -47,20 +45,18 @@ func (s *socket) startOperation(msg message) {
 		return
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	op := &operation{
-		id:             msg.ID,
-		nextPrefix:     s.protocol.nextPrefix(msg.ID),
-		isSubscription: parsed.Operation.Operation == ast.Subscription,
-		cancel:         cancel,
+	op := &operation{id: msg.ID, nextPrefix: s.protocol.nextPrefix(msg.ID), cancel: cancel}
+	if parsed.Operation.Operation == ast.Subscription {
+		op.weight = admit.Weight(parsed)
 	}
-	switch {
-	case !s.remember(op):
+	switch refusal := s.remember(op); {
+	case refusal != nil:
 		cancel()
-		s.reject(op.id, errTooManySubscriptions.Response()) // goes nowhere if the socket has stopped
-	case op.isSubscription:
+		s.reject(op.id, refusal.Response())
+	case op.isSubscription():
 		go s.subscribe(ctx, op, parsed)
 	case s.takeRequestToken():
-		go s.answer(ctx, op, parsed, s.client.Role)
+		go s.answer(ctx, op, parsed)
 	}
 }
 
@@ -83,10 +79,12 @@ func (s *socket) paramsOf(msg message) *graphql.RawParams {
 	return nil
 }
 
-func (s *socket) answer(ctx context.Context, op *operation, parsed *graphql.OperationContext, role auth.Role) {
+func (s *socket) answer(ctx context.Context, op *operation, parsed *graphql.OperationContext) {
 	defer func() { <-s.requests }()
 	defer s.recoverPanic()
-	resp, refusal := s.Gate.Execute(ctx, s.exec, parsed, role)
+	held := s.Gate.Holding(s.client)
+	defer held.Release()
+	resp, refusal := s.Gate.Execute(ctx, s.exec, parsed, held)
 	if refusal != nil {
 		resp = refusal.Response()
 	}
@@ -98,15 +96,18 @@ func (s *socket) answer(ctx context.Context, op *operation, parsed *graphql.Oper
 
 func (s *socket) subscribe(ctx context.Context, op *operation, parsed *graphql.OperationContext) {
 	defer s.recoverPanic()
+	ctx, held := s.Gate.StreamHolding(ctx, s.client)
 	responses, ctx := s.exec.DispatchOperation(ctx, parsed)
 	// As in read, the goroutine that waits starts with a small stack.
-	go s.stream(ctx, op, responses)
+	go s.stream(ctx, op, responses, held)
 }
 
-func (s *socket) stream(ctx context.Context, op *operation, responses graphql.ResponseHandler) {
+func (s *socket) stream(ctx context.Context, op *operation, responses graphql.ResponseHandler, held *admit.Holding) {
 	defer s.recoverPanic()
+	defer held.Release()
 	for resp := responses(ctx); resp != nil && ctx.Err() == nil; resp = responses(ctx) {
 		s.sendResponse(op, resp)
+		held.Release()
 		s.Metrics.Messages.Inc()
 	}
 	s.complete(op)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gorilla/websocket"
 
+	"github.com/tiebreak/tiebreak/internal/edge/admit"
 	"github.com/tiebreak/tiebreak/internal/edge/wire"
 	"github.com/tiebreak/tiebreak/ranking"
 )
@@ -83,12 +84,12 @@ func (s *socket) initialise(payload json.RawMessage) {
 			return
 		}
 	}
-	if refusal := s.authenticate(fields); refusal != nil {
-		s.Metrics.Failed(refusal.Code)
-		if s.protocol == legacy {
-			s.send(encode(message{Type: "connection_error", Payload: encode(refusal.Response().Errors[0])}))
-		}
-		s.close(closeForbidden, refusal.Message)
+	client, refusal := s.authenticate(fields)
+	if refusal != nil {
+		s.refuseConnection(closeForbidden, refusal, refusal.Message)
+		return
+	}
+	if !s.takeSlot(client) {
 		return
 	}
 	var expire func()
@@ -103,8 +104,17 @@ func (s *socket) initialise(payload json.RawMessage) {
 	}
 }
 
+func (s *socket) refuseConnection(code int, refusal *wire.Refusal, reason string) {
+	s.Metrics.Failed(refusal.Code)
+	if s.protocol == legacy {
+		s.send(encode(message{Type: "connection_error", Payload: encode(refusal.Response().Errors[0])}))
+	}
+	s.close(code, reason)
+}
+
 // authenticate lets a credential in the init payload replace the handshake's.
-func (s *socket) authenticate(payload map[string]any) *wire.Refusal {
+func (s *socket) authenticate(payload map[string]any) (client admit.Client, refusal *wire.Refusal) {
+	client = s.client
 	for name, value := range payload {
 		// Clients commonly send null or "" while nobody is signed in.
 		if !strings.EqualFold(name, "authorization") || value == nil || value == "" {
@@ -112,13 +122,11 @@ func (s *socket) authenticate(payload map[string]any) *wire.Refusal {
 		}
 		authorization, ok := value.(string)
 		if !ok {
-			return wire.Refuse(http.StatusUnauthorized, ranking.Unauthenticated, "authorization must be a string")
+			return client, wire.Refuse(http.StatusUnauthorized, ranking.Unauthenticated, "authorization must be a string")
 		}
-		caller, refusal := s.Gate.Authenticate(authorization)
-		if refusal != nil {
-			return refusal
+		if client.Caller, refusal = s.Gate.Authenticate(authorization); refusal != nil {
+			return client, refusal
 		}
-		s.client.Caller = caller
 	}
-	return nil
+	return client, nil
 }

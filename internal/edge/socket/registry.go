@@ -1,18 +1,39 @@
 package socket
 
+import (
+	"net/http"
+
+	"github.com/tiebreak/tiebreak/internal/edge/wire"
+	"github.com/tiebreak/tiebreak/ranking"
+)
+
+const maxSubscriptions = 100
+
+var (
+	errTooManySubscriptions = wire.Refuse(http.StatusTooManyRequests, ranking.LimitExceeded,
+		"this socket is at its limit of %d subscriptions", maxSubscriptions)
+	errStopped = wire.Refuse(http.StatusServiceUnavailable, ranking.Unavailable, "the socket has closed")
+)
+
 // remember adds op to the socket, unless that has stopped or op is one subscription too many.
-func (s *socket) remember(op *operation) bool {
+func (s *socket) remember(op *operation) *wire.Refusal {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.stopped() || (op.isSubscription && s.subscriptions == maxSubscriptions) {
-		return false
+	if s.stopped() {
+		return errStopped
 	}
-	s.operations[op.id] = op
-	if op.isSubscription {
+	if op.isSubscription() {
+		if s.subscriptions == maxSubscriptions {
+			return errTooManySubscriptions
+		}
+		if refusal := s.Gate.Subscriptions.Take(s.client, op.weight); refusal != nil {
+			return refusal
+		}
 		s.subscriptions++
 		s.Metrics.Subscriptions.Inc()
 	}
-	return true
+	s.operations[op.id] = op
+	return nil
 }
 
 // stopOperation cancels the operation with this id, and reports whether there was one.
@@ -38,7 +59,8 @@ func (s *socket) end(op *operation) bool {
 func (s *socket) forget(op *operation) {
 	op.cancel()
 	delete(s.operations, op.id)
-	if op.isSubscription {
+	if op.isSubscription() {
+		s.Gate.Subscriptions.Release(s.client, op.weight)
 		s.subscriptions--
 		s.Metrics.Subscriptions.Dec()
 	}

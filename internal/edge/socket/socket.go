@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -36,8 +37,12 @@ type socket struct {
 	requests chan struct{}
 	writeMu  sync.Mutex
 
+	// client does not change once operations can start.
+	client admit.Client
+	// hasSlot is set while the socket counts towards the client's streams.
+	hasSlot atomic.Bool
+
 	// Only the reader uses these.
-	client       admit.Client
 	acknowledged bool
 	stopWatching func() bool
 
@@ -49,7 +54,7 @@ type socket struct {
 	keepAlive *time.Timer
 }
 
-func start(t *Transport, conn *websocket.Conn, exec graphql.GraphExecutor, client admit.Client) {
+func start(t *Transport, conn *websocket.Conn, exec graphql.GraphExecutor, client admit.Client, hasSlot bool) *socket {
 	s := &socket{
 		Transport:  t,
 		conn:       conn,
@@ -60,6 +65,7 @@ func start(t *Transport, conn *websocket.Conn, exec graphql.GraphExecutor, clien
 		requests:   make(chan struct{}, maxRequests),
 		operations: map[string]*operation{},
 	}
+	s.hasSlot.Store(hasSlot)
 	t.Metrics.Sockets.Inc()
 	switch conn.Subprotocol() {
 	case legacy.name:
@@ -72,6 +78,7 @@ func start(t *Transport, conn *websocket.Conn, exec graphql.GraphExecutor, clien
 	s.schedule(&s.keepAlive, t.Timeouts.KeepAlive, s.ping)
 	s.stopWatching = context.AfterFunc(t.Closing, s.goAway)
 	go s.read()
+	return s
 }
 
 // schedule replaces one of the socket's timers; with a nil run it only stops it.
@@ -180,7 +187,8 @@ func (s *socket) finish(cause error) {
 	s.drop(cause)
 	_ = s.conn.Close()
 	s.stopWatching()
-	s.release()
+	s.releaseSlot()
+	s.open.Done()
 	s.Metrics.Sockets.Dec()
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/gorilla/websocket"
 
+	"github.com/tiebreak/tiebreak/internal/auth"
 	"github.com/tiebreak/tiebreak/internal/edge/admit"
 	"github.com/tiebreak/tiebreak/internal/edge/metrics"
 	"github.com/tiebreak/tiebreak/internal/edge/wire"
@@ -33,6 +34,7 @@ type Transport struct {
 
 	writeBuffers sync.Pool
 	open         sync.WaitGroup
+	lobby        lobby
 }
 
 // Supports implements graphql.Transport.
@@ -42,11 +44,13 @@ func (*Transport) Supports(r *http.Request) bool { return websocket.IsWebSocketU
 // goroutine and buffers.
 func (t *Transport) Do(w http.ResponseWriter, r *http.Request, exec graphql.GraphExecutor) {
 	client, refusal := t.Gate.Identify(r)
-	if refusal == nil {
-		refusal = t.Gate.Streams.Take(client.Role, 1)
-	}
 	if refusal != nil {
 		t.refuse(w, refusal)
+		return
+	}
+	noSlot := t.Gate.Streams.Take(client, 1)
+	if noSlot != nil && (client.Role != auth.Anonymous || t.Gate.Streams.IsFull()) {
+		t.refuse(w, noSlot)
 		return
 	}
 	// Counted before the upgrade, while http.Server.Shutdown still waits for this request.
@@ -61,19 +65,19 @@ func (t *Transport) Do(w http.ResponseWriter, r *http.Request, exec graphql.Grap
 	}
 	conn, err := upgrader.Upgrade(w, r, nil)
 	if err != nil {
-		t.release()
+		if noSlot == nil {
+			t.Gate.Streams.Release(client, 1)
+		}
+		t.open.Done()
 		return
 	}
-	start(t, conn, exec, client)
+	if s := start(t, conn, exec, client, noSlot == nil); noSlot != nil {
+		t.lobby.enter(s, noSlot)
+	}
 }
 
 // Wait returns when every socket has ended. Call it after http.Server.Shutdown.
 func (t *Transport) Wait() { t.open.Wait() }
-
-func (t *Transport) release() {
-	t.Gate.Streams.Release(1)
-	t.open.Done()
-}
 
 func (t *Transport) refuse(w http.ResponseWriter, refusal *wire.Refusal) {
 	t.Metrics.Failed(refusal.Code)

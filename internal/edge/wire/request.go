@@ -49,3 +49,22 @@ func describe(err error) error {
 		return fmt.Errorf("has a JSON %s for %q", mismatch.Value, mismatch.Field)
 	}
 }
+
+// CountValues returns at least the number of values in JSON, and of objects among them, without decoding it.
+func CountValues(data []byte) (values, objects int64) {
+	inString := false
+	for i := 0; i < len(data); i++ {
+		switch c := data[i]; {
+		case c == '"':
+			inString = !inString
+		case c == '\\':
+			i++
+		case inString:
+		case c == '{':
+			values, objects = values+1, objects+1
+		case c == '[' || c == ',':
+			values++
+		}
+	}
+	return values + 1, objects
+}

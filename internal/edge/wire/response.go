@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/gqlerror"
@@ -12,19 +13,31 @@ import (
 	"github.com/tiebreak/tiebreak/ranking"
 )
 
-// WriteResponse adds resp to buf as JSON. Data is already JSON, so a plain success is only copied.
-func WriteResponse(buf *bytes.Buffer, resp *graphql.Response) {
-	switch {
-	case len(resp.Data) == 0:
-		// The operation never ran, which GraphQL tells by leaving data out.
-		WriteJSON(buf, map[string]gqlerror.List{"errors": resp.Errors})
-	case len(resp.Errors) == 0 && len(resp.Extensions) == 0 && resp.HasNext == nil:
-		buf.WriteString(`{"data":`)
-		buf.Write(resp.Data)
-		buf.WriteByte('}')
-	default:
-		WriteJSON(buf, resp)
+// Envelope returns the JSON that goes before and after resp's data, which is JSON already and may be large.
+func Envelope(resp *graphql.Response) (before, after string) {
+	if len(resp.Data) > 0 && len(resp.Errors) == 0 && len(resp.Extensions) == 0 {
+		return `{"data":`, "}"
 	}
+	var rest bytes.Buffer
+	WriteJSON(&rest, struct {
+		Errors     gqlerror.List  `json:"errors,omitempty"`
+		Extensions map[string]any `json:"extensions,omitempty"`
+	}{resp.Errors, resp.Extensions})
+	// GraphQL tells an operation that never ran by leaving data out.
+	if len(resp.Data) == 0 {
+		return rest.String(), ""
+	}
+	return strings.TrimSuffix(rest.String(), "}") + `,"data":`, "}"
+}
+
+// WriteResponse adds resp to buf as JSON.
+func WriteResponse(buf *bytes.Buffer, resp *graphql.Response) {
+	before, after := Envelope(resp)
+	const ending = 2 // which a transport may add, and should not double the buffer
+	buf.Grow(len(before) + len(resp.Data) + len(after) + ending)
+	buf.WriteString(before)
+	buf.Write(resp.Data)
+	buf.WriteString(after)
 }
 
 // WriteJSON adds a value that the server built, and so knows to be encodable, to buf.

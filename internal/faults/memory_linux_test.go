@@ -1,0 +1,122 @@
+package faults
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/prometheus/procfs"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/tiebreak/tiebreak/internal/redistest"
+	"github.com/tiebreak/tiebreak/internal/servertest"
+	"github.com/tiebreak/tiebreak/ranking"
+)
+
+func aliases(n int, field string) string {
+	var all strings.Builder
+	for i := range n {
+		fmt.Fprintf(&all, "a%d:%s ", i, strings.ReplaceAll(field, "#", strconv.Itoa(i)))
+	}
+	return all.String()
+}
+
+func requestBody(query, variables string) []byte {
+	body, _ := json.Marshal(vars{"query": query, "variables": json.RawMessage(variables)})
+	return body
+}
+
+// fillWithMetadata makes 1,000 boards. "full" has 2,000 entries, each with 4 KiB of metadata and a profile with as much.
+func fillWithMetadata(admin *servertest.Client) {
+	full := vars{"m": vars{"a": strings.Repeat("x", 4088)}}
+	admin.Must(`mutation { createLeaderboard(input: {name: "full"}) { name } }`, nil)
+	admin.Must(`mutation {`+aliases(999, `createLeaderboard(input: {name: "z#"}) { name }`)+`}`, nil)
+	for part := range 4 {
+		admin.Must(`mutation($m: JSON) {`+aliases(500, fmt.Sprintf(`updatePlayer(playerId: "%d-#", metadata: $m) { id }`, part))+`}`, full)
+		admin.Must(`mutation($m: JSON) {`+aliases(500,
+			fmt.Sprintf(`submitScore(input: {leaderboard: "full", playerId: "%d-#", score: #, metadata: $m}) { changed }`, part))+`}`, full)
+	}
+}
+
+// codeOf posts a body, and keeps only the start of the answer.
+func (s *server) codeOf(body []byte) ranking.Code {
+	resp, err := httpClient.Post("http://"+s.addr+"/graphql", "application/json", bytes.NewReader(body))
+	if err != nil {
+		return noAnswer
+	}
+	defer resp.Body.Close()
+	start, _ := io.ReadAll(io.LimitReader(resp.Body, 1000))
+	if _, err := io.Copy(io.Discard, resp.Body); err != nil || resp.StatusCode == http.StatusOK && resp.ContentLength > 16<<20 {
+		return ranking.Internal
+	}
+	var answer servertest.Response
+	_ = json.Unmarshal(start, &answer) // a long answer is a success
+	return answer.Code()
+}
+
+func TestFiftyCostlyCallersLeaveTheServerSmallAndServing(t *testing.T) {
+	// The race detector would multiply the memory.
+	binary := filepath.Join(t.TempDir(), "tiebreak")
+	output, err := exec.Command("go", "build", "-o", binary, "../..").CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	s := newServerOf(t, binary, servertest.Secured("--redis-url", redistest.Start(t).URL(), "--rate-limit", "0"))
+	s.restart()
+	s.AwaitReady()
+	fillWithMetadata(s.As(servertest.AdminKey))
+
+	ofFull := func(fields string) []byte { return requestBody(`{ leaderboard(name: "full") {`+fields+`} }`, `{}`) }
+	rows := func(n int, fields string) []byte {
+		return ofFull(fmt.Sprintf(`entries(first: %d) { nodes { %s } }`, n, fields))
+	}
+	unused := func(value string) []byte { return requestBody(`{ __typename }`, `{"unused":`+value+`}`) }
+	for _, c := range []struct {
+		name string
+		body []byte
+		want ranking.Code
+	}{
+		{"a long alias", rows(1000, strings.Repeat("a", 50_000)+": rank"), ranking.LimitExceeded},
+		{"aliases of metadata", rows(1000, aliases(45, "metadata")), ranking.LimitExceeded},
+		{"just under the limit", rows(1000, aliases(4, "metadata")), ""},
+		{"under the size that takes a turn", rows(100, aliases(7, "metadata")), ""},
+		{"much read for a small answer", ofFull(aliases(10, `entries(first: 1000, offset: #) { nodes { player { id } } }`)), ""},
+		{"introspection", requestBody(`{ __schema { types {`+aliases(8, `fields { ...F }`)+`} } }
+			fragment F on __Field {`+strings.Repeat("a", 50_000)+`: name }`, `{}`), ranking.LimitExceeded},
+		{"resolvers", requestBody(`{ leaderboards(first: 50) { nodes {`+aliases(1990, "id")+`} } }`, `{}`), ""},
+		{"more resolvers", requestBody(`{ leaderboards(first: 1000) { nodes {`+aliases(500, "id")+`} } }`, `{}`), ranking.LimitExceeded},
+		{"errors", requestBody(`{ `+strings.Repeat("a", 50_000)+`: leaderboards(first: 1000) { nodes {`+aliases(10, `entry(playerId: "") { rank }`)+`} } }`, `{}`), ""},
+		{"unused objects", unused(`[` + strings.Repeat(`{"":0},`, 1_100_000) + `0]`), ranking.LimitExceeded},
+		{"unused text", unused(`"` + strings.Repeat("x", 8_000_000) + `"`), ""},
+	} {
+		s.restart()
+		s.AwaitReady()
+		codes := make([]ranking.Code, 50)
+		var callers sync.WaitGroup
+		for i := range codes {
+			// Bodies that differ share no execution.
+			callers.Go(func() { codes[i] = s.codeOf(append([]byte(strings.Repeat(" ", i)), c.body...)) })
+		}
+		for range 10 {
+			assert.Empty(t, s.codeOf(rows(100, "playerId rank player { name }")), "another caller, beside %s", c.name)
+		}
+		callers.Wait()
+		// A server that refuses a body hangs up, which the client may notice first.
+		assert.Subset(t, []ranking.Code{c.want, ranking.Unavailable, noAnswer}, codes, c.name)
+		assert.Equal(t, c.want, s.codeOf(c.body), "%s, alone", c.name)
+
+		process, err := procfs.NewProc(s.process.Pid())
+		require.NoError(t, err)
+		status, err := process.NewStatus()
+		require.NoError(t, err)
+		t.Logf("%s: at most %d MB", c.name, status.VmHWM/1e6)
+		assert.Less(t, status.VmHWM, uint64(500e6), c.name)
+	}
+}
