@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gorilla/websocket"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -104,4 +105,22 @@ func TestABodyOfManyValuesNeedsAKey(t *testing.T) {
 	assertRefused(t, withUnused(s.Client, list(99_997)), ranking.LimitExceeded, "more JSON values than the limit of 100,000")
 	assert.Equal(t, typenameAnswer, withUnused(s.As(servertest.ServerKey), list(200_000)).JSON())
 	assert.Equal(t, typenameAnswer, withUnused(s.Client, `"\"`+list(200_000)+`\\"`).JSON(), "text is one value")
+}
+
+func TestUnfinishedMessagesShareTheBudget(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, servertest.Secured()...)
+	large := []byte(padded(`{"type":"ping"}`, 256<<10))
+	var answer servertest.Message
+	for i := 0; i < 1000 && answer.CloseCode == 0; i++ {
+		socket := s.Connect(servertest.WS)
+		require.NoError(t, socket.Conn.WriteMessage(websocket.TextMessage, large))
+		answer = socket.Receive()
+		if unfinished, err := socket.Conn.NextWriter(websocket.TextMessage); err == nil {
+			_, _ = unfinished.Write(large[:128<<10])
+		}
+	}
+	assert.Equal(t, websocket.CloseTryAgainLater, answer.CloseCode)
+	assert.Contains(t, answer.CloseReason, "UNAVAILABLE: the server holds too many large requests")
+	assert.Equal(t, typenameAnswer, s.Do(servertest.WS, typename, nil).JSON())
 }

@@ -1,7 +1,10 @@
 package admit
 
 import (
+	"bytes"
 	"context"
+	"errors"
+	"io"
 	"time"
 
 	"github.com/tiebreak/tiebreak/graph"
@@ -37,6 +40,24 @@ func (g *Gate) Holding(client Client) *Holding { return &Holding{memory: g.memor
 func (g *Gate) StreamHolding(ctx context.Context, client Client) (context.Context, *Holding) {
 	h := &Holding{memory: g.memory, client: client, waits: true}
 	return graph.WithMemory(ctx, h), h
+}
+
+// Read adds source to buf, and stops once that is longer than limit. It charges the bytes as they arrive,
+// not as they are announced, so that a client that promises much and sends little holds nothing.
+func (h *Holding) Read(buf *bytes.Buffer, source io.Reader, limit int) (*wire.Refusal, error) {
+	for {
+		buf.Grow(bytes.MinRead)
+		free := buf.AvailableBuffer()
+		n, err := source.Read(free[:cap(free)])
+		if buf.Write(free[:n]); buf.Len() > limit {
+			return nil, nil
+		}
+		if refusal := h.AddRequest(int64(n)); refusal != nil || errors.Is(err, io.EOF) {
+			return refusal, nil
+		} else if err != nil {
+			return nil, err
+		}
+	}
 }
 
 // AddRequest adds memory that the request itself takes.

@@ -2,8 +2,6 @@ package overhttp
 
 import (
 	"bytes"
-	"errors"
-	"io"
 	"net/http"
 
 	"github.com/tiebreak/tiebreak/graph"
@@ -30,28 +28,19 @@ var (
 		"the request body has more JSON values than the limit of 100,000 without a key")
 )
 
-// readBody charges a body as it arrives, not as it is announced, so that a client that promises much and sends little holds nothing.
-func readBody(r *http.Request, held *admit.Holding, buf *bytes.Buffer) *wire.Refusal {
+func readBody(r *http.Request, role auth.Role, held *admit.Holding, buf *bytes.Buffer) *wire.Refusal {
 	if r.ContentLength > maxBodyBytes {
 		return errBodyTooLarge
 	}
-	for {
-		buf.Grow(bytes.MinRead)
-		free := buf.AvailableBuffer()
-		n, err := r.Body.Read(free[:cap(free)])
-		buf.Write(free[:n])
-		if buf.Len() > maxBodyBytes {
-			return errBodyTooLarge
-		}
-		if refusal := held.AddRequest(int64(n)); refusal != nil {
-			return refusal
-		}
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return badRequest("the request body did not arrive in full")
-		}
+	switch refusal, err := held.Read(buf, r.Body, maxBodyBytes); {
+	case refusal != nil:
+		return refusal
+	case err != nil:
+		return badRequest("the request body did not arrive in full")
+	case buf.Len() > maxBodyBytes:
+		return errBodyTooLarge
 	}
+	return admitDecoding(buf.Bytes(), role, held)
 }
 
 // admitDecoding charges what a body takes once it is decoded, which can be fifty times its size.

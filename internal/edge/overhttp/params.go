@@ -33,10 +33,7 @@ func readText(r *http.Request, role auth.Role, held *admit.Holding, buf *bytes.B
 	if !strings.EqualFold(strings.TrimSpace(mediaType), "application/json") {
 		return wire.Refuse(http.StatusUnsupportedMediaType, ranking.InvalidInput, "the Content-Type must be application/json")
 	}
-	if refusal := readBody(r, held, buf); refusal != nil {
-		return refusal
-	}
-	return admitDecoding(buf.Bytes(), role, held)
+	return readBody(r, role, held, buf)
 }
 
 func parseParams(r *http.Request, text []byte) (*graphql.RawParams, *wire.Refusal) {

@@ -3,7 +3,6 @@ package socket
 import (
 	"bytes"
 	"encoding/json"
-	"io"
 	"net/http"
 	"strings"
 	"time"
@@ -36,10 +35,14 @@ func (s *socket) read() {
 	}
 	buf := wire.GetBuffer()
 	defer wire.PutBuffer(buf)
-	switch _, err := buf.ReadFrom(io.LimitReader(source, maxMessageBytes+1)); {
+	held := s.Gate.Holding(s.client)
+	defer held.Release()
+	switch refusal, err := held.Read(buf, source, maxMessageBytes); {
 	case err != nil:
 		s.finish(err)
 		return
+	case refusal != nil:
+		s.turnAway(refusal)
 	case buf.Len() > maxMessageBytes:
 		s.close(websocket.CloseMessageTooBig, messageTooLarge)
 	case !s.stopped():
