@@ -111,12 +111,29 @@ func TestFiftyCostlyCallersLeaveTheServerSmallAndServing(t *testing.T) {
 		// A server that refuses a body hangs up, which the client may notice first.
 		assert.Subset(t, []ranking.Code{c.want, ranking.Unavailable, noAnswer}, codes, c.name)
 		assert.Equal(t, c.want, s.codeOf(c.body), "%s, alone", c.name)
-
-		process, err := procfs.NewProc(s.process.Pid())
-		require.NoError(t, err)
-		status, err := process.NewStatus()
-		require.NoError(t, err)
-		t.Logf("%s: at most %d MB", c.name, status.VmHWM/1e6)
-		assert.Less(t, status.VmHWM, uint64(500e6), c.name)
+		s.assertStayedSmall(c.name)
 	}
+
+	s.restart()
+	s.AwaitReady()
+	admin := s.As(servertest.AdminKey)
+	for range 50 {
+		s.Connect(servertest.WS).Start("never read", `subscription { entriesChanged(leaderboard: "full", first: 100) { nodes {`+aliases(39, "metadata")+`} } }`, nil)
+	}
+	other := s.Subscribe(servertest.WS, `subscription { entriesChanged(leaderboard: "full", first: 100) { nodes { playerId metadata } } }`, nil)
+	other.Next().JSON()
+	for i := range 10 {
+		admin.Must(`mutation($score: Score!) { submitScore(input: {leaderboard: "full", playerId: "kim", score: $score}) { changed } }`, vars{"score": 1000 + i})
+		assert.Contains(t, other.Next().JSON(), "kim")
+	}
+	s.assertStayedSmall("subscriptions")
+}
+
+func (s *server) assertStayedSmall(name string) {
+	process, err := procfs.NewProc(s.process.Pid())
+	require.NoError(s.t, err)
+	status, err := process.NewStatus()
+	require.NoError(s.t, err)
+	s.t.Logf("%s: at most %d MB", name, status.VmHWM/1e6)
+	assert.Less(s.t, status.VmHWM, uint64(500e6), name)
 }
