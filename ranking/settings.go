@@ -19,7 +19,7 @@ type Aggregation string
 
 // The aggregations.
 const (
-	Best   Aggregation = "BEST"   // keeps the best submission, whole
+	Best   Aggregation = "BEST"   // keeps the best submission, whole; of equal ones, the earliest
 	Latest Aggregation = "LATEST" // keeps the last, unless its time is before the entry's
 	Sum    Aggregation = "SUM"    // adds every column
 )

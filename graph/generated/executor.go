@@ -629,7 +629,7 @@ enum Order {
 }
 
 enum Aggregation {
-  "Keeps, whole, the submission with the best score and tiebreakers. Equal values never change the entry."
+  "Keeps, whole, the submission with the best score and tiebreakers. Of equal ones it keeps that with the earliest ` + "`" + `achievedAt` + "`" + `, whichever arrives first."
   BEST
   "Keeps the last submission, but ignores one whose ` + "`" + `achievedAt` + "`" + ` is before the entry's. Equal values change nothing."
   LATEST

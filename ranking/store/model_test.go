@@ -161,7 +161,7 @@ func (m *model) submit(e modelEntry, timeIsGiven bool) (bool, ranking.Code) {
 	case m.banned[e.player]:
 		return false, ranking.PlayerBanned
 	case old == nil:
-	case m.Aggregation == ranking.Best && m.compareColumns(e.columns, old.columns) >= 0,
+	case m.Aggregation == ranking.Best && cmp.Or(m.compareColumns(e.columns, old.columns), e.at.Compare(old.at)) >= 0,
 		m.Aggregation == ranking.Latest && (slices.Equal(e.columns, old.columns) || timeIsGiven && e.at.Before(old.at)),
 		m.Aggregation == ranking.Sum && !slices.ContainsFunc(e.columns, func(n int64) bool { return n != 0 }):
 		return false, ""

@@ -17,7 +17,10 @@ local earlierMetadata = tables.metadataOf(t, players)
 local function aggregate(old, columns, given)
   if not old then return columns, 0 end
   local held = encoding.columnsOf(old)
-  if aggregation == 'BEST' then return encoding.isBetter(columns, held) and columns, 0 end
+  if aggregation == 'BEST' then
+    if columns == held then return encoding.isEarlier(old, given or boards.nextVersion(board), given) and columns, 0 end
+    return encoding.isBetter(columns, held) and columns, 0
+  end
   if aggregation == 'LATEST' then return columns ~= held and not (given and given < encoding.timeOf(old)) and columns, 0 end
   return columns ~= zero and encoding.add(held, columns, zero), encoding.timeOf(old)
 end

@@ -28,6 +28,9 @@ function encoding.makeKey(t, score, at, atIsGiven)
   return text(score * SCALE + (LAST_SECOND - second))
 end
 
+-- Without a given time, a key comes after all that have its score.
+function encoding.isEarlier(key, at, atIsGiven) return atIsGiven and at < encoding.timeOf(key) end
+
 function encoding.isBetter(a, b) return a > b end
 
 function encoding.add(a, b)

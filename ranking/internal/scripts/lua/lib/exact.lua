@@ -37,6 +37,9 @@ function encoding.makeKey(_, columns, at, _, version)
   return columns .. (at == version and arrival or clockBytes(at)) .. arrival
 end
 
+-- Tells whether a key made for that time would be earlier than this one.
+function encoding.isEarlier(key, at) return at < encoding.timeOf(key) end
+
 -- Lua's < on strings follows the locale.
 function encoding.isBetter(a, b)
   for at = 1, #a, 4 do
