@@ -24,7 +24,7 @@ type Admin struct {
 
 // New does not call Redis.
 func New(registry *boards.Registry) *Admin {
-	return &Admin{boards: registry, jobs: jobs.Runner{Link: registry.Link, Keys: registry.Keys}}
+	return &Admin{boards: registry, jobs: jobs.Runner{Link: registry.Link, Clock: registry.Clock, Keys: registry.Keys}}
 }
 
 // ResumeJobs goes on with the jobs that any process left unfinished, until ctx ends.

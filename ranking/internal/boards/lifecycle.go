@@ -16,9 +16,9 @@ const tombstoneLife = time.Hour
 
 // Reserve gives the name a location with that tag, unless it has one. It returns what is there, and the store's time.
 func (r *Registry) Reserve(ctx context.Context, settings *ranking.Settings, tag string) (*Board, int64, error) {
-	reply, err := r.Link.Write(ctx, scripts.For(&scripts.Reserve{
+	reply, err := r.Clock.Write(ctx, &scripts.Reserve{
 		Registry: r.Keys.Registry(), Listings: r.Keys.Listings(settings.Visibility), Name: settings.Name, Tag: tag, Format: keys.Format,
-	}))
+	})
 	if err == nil {
 		err = CheckFormat(reply.Text(0))
 	}
@@ -71,9 +71,9 @@ func (b *Board) Bury(ctx context.Context, seen State) (buried, wasLive bool, err
 	// A bare reservation has no settings, and damaged ones must not make a board undeletable.
 	var settings ranking.Settings
 	_ = json.Unmarshal([]byte(seen.Settings), &settings)
-	reply, err := b.registry.Link.Write(ctx, scripts.For(&scripts.Bury{
+	reply, err := b.registry.Clock.Write(ctx, &scripts.Bury{
 		Board: b.opened, Unlink: b.Keys.All(), Owner: b.ownerKey(&settings), Revision: seen.Revision, Token: rand.Text(),
-	}))
+	})
 	return reply.Bool(0), reply.Bool(1), err
 }
 

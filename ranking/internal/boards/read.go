@@ -23,10 +23,11 @@ type Read struct {
 // Header is the state of a table at the moment of a read.
 type Header struct {
 	Version int64
-	// Now is the later of the version and the store's clock: the instant that decides the current period.
+	// Now is the later of the version and the trusted clock: the instant that decides the current period.
 	Now   int64
 	Total int
-	// Announced is the last period whose start the history has recorded.
+	// Announced is the last period whose start the history has recorded. While the clocks disagree
+	// no start can be recorded, and it is [Endless] so that a feed does not try.
 	Announced int64
 
 	revision int64
@@ -114,8 +115,10 @@ func (b *Board) readTable(t *Table, reads []*Read) error {
 	if len(reply) == 0 {
 		return b.gone
 	}
-	head := Header{
-		revision: reply.Int64(0), Version: reply.Int64(1), Now: max(reply.Int64(1), reply.Int64(2)), Total: reply.Int(3), Announced: reply.Int64(4),
+	now, clocksAgree := b.registry.Clock.Trusted(reply.Int64(2))
+	head := Header{revision: reply.Int64(0), Version: reply.Int64(1), Now: max(reply.Int64(1), now), Total: reply.Int(3), Announced: reply.Int64(4)}
+	if !clocksAgree {
+		head.Announced = Endless
 	}
 	among.Header, among.Values = head, reply.List(scripts.PlayersAt)
 	for _, a := range answers {

@@ -11,6 +11,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/clock"
 	"github.com/tiebreak/tiebreak/ranking/internal/keys"
 	"github.com/tiebreak/tiebreak/ranking/internal/link"
 	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
@@ -35,6 +36,7 @@ func NoSuchBoard(name string) error {
 // Registry finds boards by name, and keeps a handle on those in use.
 type Registry struct {
 	Link     *link.Link
+	Clock    *clock.Clock
 	Keys     keys.Space
 	Features Features
 
@@ -45,7 +47,7 @@ type Registry struct {
 // NewRegistry does not call Redis.
 func NewRegistry(l *link.Link, space keys.Space, features Features, batchSize int) *Registry {
 	cache, _ := lru.New[string, *Board](cachedBoards) // fails only for a size below 1
-	return &Registry{Link: l, Keys: space, Features: features, batchSize: batchSize, cache: cache}
+	return &Registry{Link: l, Clock: clock.New(l), Keys: space, Features: features, batchSize: batchSize, cache: cache}
 }
 
 // On calls do with the board of that name, and again if do finds that it was deleted and made anew.

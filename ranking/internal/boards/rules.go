@@ -35,9 +35,13 @@ func newRules(b *Board, state State, readAt time.Time) (r *Rules, err error) {
 		return nil, records.Damaged(err)
 	}
 	r.Codec, r.variant = records.NewCodec(r.Settings), b.registry.Features.variantOf(r.Settings)
-	r.Current = r.Table(keys.TableID{Period: r.PeriodAt(time.UnixMicro(max(state.Version, state.storeTime)))})
+	now, _ := b.registry.Clock.Trusted(state.storeTime)
+	r.Current = r.Table(keys.TableID{Period: r.PeriodAt(time.UnixMicro(max(state.Version, now)))})
 	return r, nil
 }
+
+// storeTime returns what the store's clock says by now, unless it has jumped.
+func (r *Rules) storeTime() int64 { return r.state.storeTime + time.Since(r.readAt).Microseconds() }
 
 // HoldAt reports whether the rules were still the board's at the moment of a read.
 func (r *Rules) HoldAt(head Header) bool {

@@ -3,9 +3,11 @@ package boards
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"time"
 
+	"github.com/tiebreak/tiebreak/ranking/internal/clock"
 	"github.com/tiebreak/tiebreak/ranking/internal/keys"
 	"github.com/tiebreak/tiebreak/ranking/internal/link"
 	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
@@ -35,13 +37,12 @@ type written struct {
 func (b *Board) write(ctx context.Context, w *writer, plan plan) (written, error) {
 	r, fresh := b.Rules(), false
 	for range MaxRounds {
-		table, script, err := plan(r)
-		if err != nil && fresh || link.IsOutage(err) {
+		table, call, err := w.prepare(r, plan)
+		if err != nil && fresh || link.IsOutage(err) && !errors.Is(err, clock.ErrDisagree) {
 			return written{}, err
 		}
 		if err == nil {
-			script.Set(w.next(table))
-			reply, unsure, err := b.registry.Link.WriteTracked(ctx, r.variant.Call(script))
+			reply, unsure, err := b.registry.Link.WriteTracked(ctx, call)
 			switch status := reply.Text(0); {
 			case err != nil:
 				return written{}, err
@@ -85,6 +86,19 @@ func (b *Board) writeEach(ctx context.Context, tables []keys.TableID, script scr
 	return changed, version, nil
 }
 
+// prepare returns the writer's next call. A script runs only near its deadline, so it meets the clock that was checked here.
+func (w *writer) prepare(r *Rules, plan plan) (*Table, scripts.Call, error) {
+	if err := r.Board.registry.Clock.Check(r.storeTime()); err != nil {
+		return nil, scripts.Call{}, err
+	}
+	table, script, err := plan(r)
+	if err != nil {
+		return nil, scripts.Call{}, err
+	}
+	script.Set(w.next(table))
+	return table, r.variant.Call(script), nil
+}
+
 func (w *writer) next(t *Table) scripts.Write {
 	r := t.Rules
 	if w.sequence++; w.lastReply == "" {
@@ -94,7 +108,7 @@ func (w *writer) next(t *Table) scripts.Write {
 		Board: r.Board.opened, Table: t.opened, Revision: r.state.Revision,
 		Current:   scripts.Period{Index: r.Current.ID.Period, Start: r.Current.Start, Finish: r.Current.End},
 		LastReply: w.lastReply, Sequence: fmt.Sprintf("%016d", w.sequence),
-		Deadline: r.state.storeTime + (time.Since(r.readAt) + deadlineLead).Microseconds(),
+		Deadline: r.storeTime() + deadlineLead.Microseconds(),
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"crypto/rand"
 	"time"
 
+	"github.com/tiebreak/tiebreak/ranking/internal/clock"
 	"github.com/tiebreak/tiebreak/ranking/internal/keys"
 	"github.com/tiebreak/tiebreak/ranking/internal/link"
 	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
@@ -34,8 +35,9 @@ type Job struct {
 
 // Runner stores and runs the jobs of one store.
 type Runner struct {
-	Link *link.Link
-	Keys keys.Space
+	Link  *link.Link
+	Clock *clock.Clock
+	Keys  keys.Space
 }
 
 // Run stores the job and works on it until it is done. If the job is there already, Run goes on from its
@@ -57,7 +59,7 @@ func (r Runner) Run(ctx context.Context, job Job) error {
 // worker is one goroutine's work on one job.
 type worker struct {
 	Job
-	link    *link.Link
+	clock   *clock.Clock
 	holding scripts.Holding
 
 	position string
@@ -66,13 +68,13 @@ type worker struct {
 }
 
 func (r Runner) worker(job Job, isRequest bool) *worker {
-	return &worker{Job: job, link: r.Link, holding: scripts.Holding{
+	return &worker{Job: job, clock: r.Clock, holding: scripts.Holding{
 		Jobs: r.Keys.Jobs(job.Kind), Subject: job.Subject, Holder: rand.Text(), LeaseMicros: leaseLife.Microseconds(), IsRequest: isRequest,
 	}}
 }
 
 func (w *worker) lease(ctx context.Context) (held bool, err error) {
-	reply, err := w.link.Write(ctx, scripts.For(&scripts.Lease{Holding: w.holding}))
+	reply, err := w.clock.Write(ctx, &scripts.Lease{Holding: w.holding})
 	w.again, w.position = reply.Bool(1), reply.Text(2)
 	return reply.Bool(0), err
 }
@@ -95,6 +97,6 @@ func (w *worker) work(ctx context.Context) error {
 func (w *worker) advance(ctx context.Context, next string) (held, done bool, _ error) {
 	done = next == "" && !w.again
 	w.position, w.again = next, next != "" && w.again
-	reply, err := w.link.Write(ctx, scripts.For(&scripts.Advance{Holding: w.holding, Done: done, Again: w.again, Position: next}))
+	reply, err := w.clock.Write(ctx, &scripts.Advance{Holding: w.holding, Done: done, Again: w.again, Position: next})
 	return reply.Bool(0), done, err
 }

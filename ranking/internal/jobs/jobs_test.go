@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tiebreak/tiebreak/internal/redistest"
+	"github.com/tiebreak/tiebreak/ranking/internal/clock"
 	"github.com/tiebreak/tiebreak/ranking/internal/keys"
 	"github.com/tiebreak/tiebreak/ranking/internal/link"
 )
@@ -39,7 +40,8 @@ type fixture struct {
 func afterAFailure(t *testing.T, test func(f fixture)) {
 	t.Parallel()
 	redistest.Each(t, func(t *testing.T, client redis.UniversalClient) {
-		f := fixture{t, Runner{Link: link.New(client, 0, slog.New(slog.DiscardHandler)), Keys: keys.Space{Prefix: "p"}}, client}
+		l := link.New(client, 0, slog.New(slog.DiscardHandler))
+		f := fixture{t, Runner{Link: l, Clock: clock.New(l), Keys: keys.Space{Prefix: "p"}}, client}
 		require.ErrorIs(t, f.Runner.Run(t.Context(), counting(new([]string), stopAt("1 x"))), errStopped)
 		test(f)
 	})

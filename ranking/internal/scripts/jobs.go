@@ -13,10 +13,14 @@ type Holding struct {
 
 // Lease takes a job. It replies with whether it did, whether another pass must follow this one, and the progress.
 // A request makes the job if there is none, and takes it from any holder. For others its lease must have run out.
-type Lease struct{ Holding }
+type Lease struct {
+	Window
+	Holding
+}
 
 // Advance saves a job's progress and renews its lease, or ends it. It replies with whether the caller still held it.
 type Advance struct {
+	Window
 	Holding
 	Done, Again bool
 	Position    string

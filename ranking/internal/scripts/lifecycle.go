@@ -5,6 +5,7 @@ import "github.com/tiebreak/tiebreak/ranking/internal/keys"
 // Reserve is the first step of creating a board: it gives the name a location, unless it has one.
 // It replies with the store's format and, unless that is newer, the location and the store's time.
 type Reserve struct {
+	Window
 	Registry  keys.Key
 	Listings  []keys.Key
 	Name, Tag string
@@ -32,6 +33,7 @@ type List struct {
 // Bury is the first step of deleting a board: from then on every script finds it gone.
 // It replies with whether the board is buried, and whether this call ended a live one.
 type Bury struct {
+	Window
 	Board  Board
 	Unlink []keys.Key
 	Owner  *keys.Key

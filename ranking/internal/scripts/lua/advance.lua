@@ -1,6 +1,7 @@
 local args = ...
-local jobs = require('jobs')
+local jobs, window = require('jobs'), require('window')
 
+if window.isMissed(args) then return window.REFUSAL end
 local job = jobs.load(args)
 -- Whoever ended the job may not have seen this request's first write, so a request stores it again.
 if job and job.holder ~= args.holder or not job and not args.isRequest then return { 0 } end

@@ -1,7 +1,8 @@
 local args = ...
-local boards = require('boards')
+local boards, window = require('boards'), require('window')
 local call = redis.call
 
+if window.isMissed(args) then return window.REFUSAL end
 local board = boards.open(args.board, '0')
 if board.revision and board.revision ~= args.revision then return { 0, 0 } end
 

@@ -1,6 +1,7 @@
 local args = ...
-local jobs = require('jobs')
+local jobs, window = require('jobs'), require('window')
 
+if window.isMissed(args) then return window.REFUSAL end
 local job = jobs.load(args)
 if not args.isRequest and (not job or job.holder ~= args.holder and jobs.isLeased(args)) then return { 0 } end
 

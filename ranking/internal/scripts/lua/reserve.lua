@@ -1,7 +1,8 @@
 local args = ...
-local int, time = require('int'), require('time')
+local int, time, window = require('int'), require('time'), require('window')
 local call = redis.call
 
+if window.isMissed(args) then return window.REFUSAL end
 local known = call('HMGET', args.registry, '#format', '#clock', args.name)
 local format = known[1] or int(args.format)
 if (tonumber(format) or math.huge) > args.format then return { format } end
