@@ -432,7 +432,7 @@ type Mutation {
   unbanPlayer(leaderboard: String!, playerId: ID!): Moderation
   "Sets the name shown beside the player on every board. An omitted field stays; null clears it."
   updatePlayer(playerId: ID!, name: String, metadata: JSON): Player!
-  "Removes the player's id, profile, entries, metadata and bans from the whole store."
+  "Removes the player's id, profile, entries, metadata and bans from the whole store, and forgets their idempotency keys."
   erasePlayer(playerId: ID!): Erasure!
 }
 

@@ -72,6 +72,8 @@ func (w *world) faultOf(key string, boardAt map[keys.Location]string) string {
 		return "is a " + kind
 	case e.End == keys.Expiring && !expires:
 		return "never expires"
+	case (e.Name == "once" || e.Name == "receipts") && boardAt[e.Location] == "":
+		return "is a receipt of a deleted board"
 	case e.End == keys.Expiring, e.End == keys.AsTombstone && expires:
 	case e.Owner == keys.OfJobs:
 		return "is of an unfinished job"

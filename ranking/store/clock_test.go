@@ -40,21 +40,30 @@ func (w *world) takeClocks() *clocks {
 		if text := c.jumpAt.Load(); text != nil && strings.Contains(fmt.Sprintln(args...), *text) {
 			c.store.Store(int64(month))
 		}
-		switch {
-		case len(commands) > 1:
-		case args[0] == "evalsha":
-			if _, isSingle := args[1].(encoding.BinaryMarshaler); isSingle {
-				return refusedByRedis("NOSCRIPT")
+		switch args[0] {
+		case "evalsha":
+			for _, cmd := range commands {
+				cmd.SetErr(refusedByRedis("NOSCRIPT"))
 			}
-		case args[0] == "eval":
-			if source, isSingle := args[1].(encoding.BinaryMarshaler); isSingle {
-				shifted := fmt.Sprintf("tonumber(clock[2]) + %d", time.Duration(c.store.Load()).Microseconds())
-				args[1] = strings.Replace(string(must(source.MarshalBinary())), "tonumber(clock[2])", shifted, 1)
-			}
+			return refusedByRedis("NOSCRIPT")
+		case "eval":
+			args[1] = shiftedScript{args[1].(encoding.BinaryMarshaler), c}
 		}
 		return nil
 	}))
 	return c
+}
+
+// shiftedScript is a script's source, made to read the store's clock as it is set when the script is sent.
+type shiftedScript struct {
+	source encoding.BinaryMarshaler
+	clocks *clocks
+}
+
+func (s shiftedScript) MarshalBinary() ([]byte, error) {
+	const micros = "tonumber(clock[2])"
+	shifted := fmt.Sprintf("%s + %d", micros, time.Duration(s.clocks.store.Load()).Microseconds())
+	return []byte(strings.Replace(string(must(s.source.MarshalBinary())), micros, shifted, 1)), nil
 }
 
 func (c *clocks) set(store, server time.Duration) {
@@ -81,6 +90,7 @@ func (w *world) everyWrite() map[string]func() error {
 		"reset":   func() error { return errOf(w.Reset(ctx, w.name)) },
 		"create":  func() error { return errOf(w.Create(ctx, ranking.Settings{Name: "new"})) },
 		"delete":  func() error { return errOf(w.Delete(ctx, w.name)) },
+		"rename":  func() error { return w.rename("kim", "Kim") },
 		"erase":   func() error { return errOf(w.Erase(ctx, "kim")) },
 		"update": func() error {
 			return errOf(w.Update(ctx, w.name, func(s *ranking.Settings) { s.Visibility = ranking.Private }))
@@ -123,7 +133,7 @@ func TestAJumpJustBeforeAScriptMovesNoClock(t *testing.T) {
 		w.start(keepsOneDay())
 		w.submit("kim", 1)
 		k, version := w.board().Keys, w.table().Version
-		for call, text := range map[string]string{"submit": ":reply:", "ban": string(k.BannedIDs()), "delete": string(k.BannedIDs()), "create": ":names:"} {
+		for call, text := range map[string]string{"submit": ":reply:", "ban": string(k.BannedIDs()), "delete": string(k.BannedIDs()), "create": ":names:", "rename": ":profile"} {
 			c.jumpAt.Store(&text)
 			w.requireClockRefusal(w.everyWrite()[call](), call)
 			c.set(0, 0)

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -175,6 +176,7 @@ func (r *modelRun) erase(player string) {
 		}
 	}
 	r.model.setBanned(player, false)
+	maps.DeleteFunc(r.model.receipts, func(id [2]string, _ *modelReceipt) bool { return id[0] == player })
 	removed := must(r.Erase(r.Context(), player))
 	require.True(r, kept <= removed && removed <= stored, "an expired period counts until a score drops it: %s", r.where)
 	r.seen["erased entry"] += removed

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"sync"
 
@@ -28,7 +27,7 @@ func (s *spy) see(commands ...redis.Cmder) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, cmd := range commands {
-		text := fmt.Sprintln(cmd.Args()...)
+		text := plainText(cmd.Args())
 		s.isCut = s.isCut || s.cutAt != "" && strings.Contains(text, s.cutAt)
 		s.sent.WriteString(text)
 	}

@@ -87,8 +87,9 @@ func newStore(client redis.UniversalClient, config Config, features boards.Featu
 	}
 	l := link.New(client, config.Replicas, config.Logger)
 	registry := boards.NewRegistry(l, space, features, config.BatchSize)
+	players := profiles.New(l, registry.Clock, space)
 	return &Store{
-		boards: registry, admin: admin.New(registry), profiles: profiles.New(l, space), listener: link.NewListener(client, config.Logger), logger: config.Logger,
+		boards: registry, admin: admin.New(registry, players), profiles: players, listener: link.NewListener(client, config.Logger), logger: config.Logger,
 	}, nil
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tiebreak/tiebreak/ranking/internal/boards"
 	"github.com/tiebreak/tiebreak/ranking/internal/jobs"
+	"github.com/tiebreak/tiebreak/ranking/internal/profiles"
 )
 
 // The kinds of job. Their names, subjects and positions are part of the stored format.
@@ -18,13 +19,14 @@ const (
 
 // Admin works on the boards of one registry.
 type Admin struct {
-	boards *boards.Registry
-	jobs   jobs.Runner
+	boards   *boards.Registry
+	profiles *profiles.Profiles
+	jobs     jobs.Runner
 }
 
 // New does not call Redis.
-func New(registry *boards.Registry) *Admin {
-	return &Admin{boards: registry, jobs: jobs.Runner{Link: registry.Link, Clock: registry.Clock, Keys: registry.Keys}}
+func New(registry *boards.Registry, players *profiles.Profiles) *Admin {
+	return &Admin{boards: registry, profiles: players, jobs: jobs.Runner{Link: registry.Link, Clock: registry.Clock, Keys: registry.Keys}}
 }
 
 // ResumeJobs goes on with the jobs that any process left unfinished, until ctx ends.

@@ -48,26 +48,48 @@ func (a *Admin) delete(ctx context.Context, name string, evenIfLive bool) (bool,
 	return false, boards.ErrContended
 }
 
-// clearing drops a buried board's tables, and then frees its name. The subject is "name location".
+// The positions of a deletion. The board's own indexes say what is left, so only the search needs a cursor, which follows.
+const (
+	clearingIndexed = "more"
+	searchingAt     = "search "
+)
+
+// clearing drops a buried board's tables and receipts, and then frees its name. The subject is "name location".
 func (a *Admin) clearing(subject string) jobs.Step {
 	name, location, _ := strings.Cut(subject, " ")
 	b := a.boards.At(name, keys.Location(location))
-	return func(ctx context.Context, _ string) (string, error) {
+	return func(ctx context.Context, position string) (string, error) {
 		state, err := b.Describe(ctx)
 		if err != nil || !state.IsBuried {
 			return "", err
 		}
-		tables, err := b.StoredTables(ctx, boards.Endless)
-		if err != nil {
-			return "", err
+		cursor, isSearching := strings.CutPrefix(position, searchingAt)
+		if !isSearching {
+			if more, err := dropIndexed(ctx, b); err != nil {
+				return "", err
+			} else if more {
+				return clearingIndexed, nil
+			}
+			cursor = ""
 		}
-		// An attached board's one table may not be in the index.
-		if err := b.Drop(ctx, append(tables, keys.TableID{})); err != nil {
+		if cursor, err = b.DropUnindexedReceipts(ctx, cursor); err != nil {
 			return "", err
-		}
-		if len(tables) == boards.TablesPerStep {
-			return "more", nil // the index itself says which
+		} else if cursor != "" {
+			return searchingAt + cursor, nil
 		}
 		return "", b.Release(ctx, state.Version)
 	}
+}
+
+// dropIndexed unlinks some tables or receipts, and reports whether there may be more.
+func dropIndexed(ctx context.Context, b *boards.Board) (more bool, _ error) {
+	tables, err := b.StoredTables(ctx, boards.Endless)
+	if err != nil {
+		return false, err
+	}
+	// An attached board's one table may not be in the index.
+	if err := b.Drop(ctx, append(tables, keys.TableID{})); err != nil || len(tables) == boards.TablesPerStep {
+		return true, err
+	}
+	return b.DropReceipts(ctx)
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/tiebreak/tiebreak/ranking/internal/jobs"
 	"github.com/tiebreak/tiebreak/ranking/internal/panics"
 	"github.com/tiebreak/tiebreak/ranking/internal/records"
-	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
 )
 
 const boardsPerProbe = 250
@@ -47,7 +46,7 @@ func (a *Admin) erasure(playerID string) *erasure { return &erasure{Admin: a, pl
 func (e *erasure) step(ctx context.Context, position string) (_ string, err error) {
 	var t tour
 	if position == "" {
-		_, err = e.boards.Link.Write(ctx, scripts.For(&scripts.Unlink{Keys: e.boards.Keys.OfPlayer(e.playerID)}))
+		err = e.profiles.Erase(ctx, e.playerID)
 	} else if err = json.Unmarshal([]byte(position), &t); err != nil {
 		err = records.Damaged(err)
 	}

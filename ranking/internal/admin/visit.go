@@ -7,7 +7,7 @@ import (
 	"github.com/tiebreak/tiebreak/ranking/internal/boards"
 )
 
-// visit is how far an erasure has come on one board: first the entries, then the ban, then the history.
+// visit is how far an erasure has come on one board: first the entries, then the ban, the receipts and the history.
 type visit struct {
 	Board string `json:"board"`
 	// Before is set while older periods remain.
@@ -15,6 +15,8 @@ type visit struct {
 	// UpTo is set once the entries and the ban are gone. The history until then remains, after After.
 	After int64 `json:"after,omitempty"`
 	UpTo  int64 `json:"upTo,omitempty"`
+	// HasReceipts is set from then until the receipts are gone.
+	HasReceipts bool `json:"hasReceipts,omitempty"`
 
 	done bool
 }
@@ -31,7 +33,12 @@ func (e *erasure) advance(ctx context.Context, v *visit) error {
 			if err != nil {
 				return next, err
 			}
-			next.UpTo = lifted.Snapshot.Version
+			next.UpTo, next.HasReceipts = lifted.Snapshot.Version, true
+		}
+		if next.HasReceipts {
+			if next.HasReceipts, err = b.DropReceiptsOf(ctx, e.playerID); err != nil || next.HasReceipts {
+				return next, err
+			}
 		}
 		next.After, err = b.ForgetIfNamed(ctx, e.playerID, next.After, next.UpTo)
 		next.done = next.After == 0

@@ -37,7 +37,7 @@ func (b *Board) PeriodsWith(
 }
 
 // MayHold returns those of the boards that may hold something about the player.
-// It costs a few round trips for all of them, writes nothing, and opens none.
+// It costs a few round trips for all of them, and opens none. No delayed write from before it can then reach them.
 func (r *Registry) MayHold(ctx context.Context, playerID string, names []string) ([]string, error) {
 	locations, err := r.locateAll(ctx, names)
 	if err != nil {
@@ -46,13 +46,14 @@ func (r *Registry) MayHold(ctx context.Context, playerID string, names []string)
 	var located []string
 	var boards []keys.Board
 	var probes []scripts.Call
+	window, owner := r.Clock.Window(), ownerOf(playerID)
 	for i, name := range names {
 		if location := locations.Text(i); location != "" {
 			k := r.Keys.Board(keys.Location(location))
 			located, boards = append(located, name), append(boards, k)
 			probes = append(probes, scripts.For(&scripts.Probe{
-				State: k.State(), History: k.History(), Index: k.Index(), CompositeOrder: k.Table(keys.TableID{}).Order,
-				ByPlayer: k.ByPlayer(), Player: playerID, Level: r.Features.Level(), MaxTables: TablesPerStep,
+				Window: window, State: k.State(), History: k.History(), Index: k.Index(), CompositeOrder: k.Table(keys.TableID{}).Order,
+				ByPlayer: k.ByPlayer(), Base: k.Base, Player: playerID, Owner: owner, Level: r.Features.Level(), MaxTables: TablesPerStep,
 			}))
 		}
 	}
@@ -63,6 +64,9 @@ func (r *Registry) MayHold(ctx context.Context, playerID string, names []string)
 	var found []string
 	var hashes []ownedHash[string]
 	for i, reply := range replies {
+		if err := r.Clock.Refusal(reply); err != nil {
+			return nil, err
+		}
 		tables, err := parseTableIDs(reply.List(1).Texts())
 		if reply.Bool(0) || err != nil {
 			found = append(found, located[i])

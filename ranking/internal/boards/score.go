@@ -57,6 +57,7 @@ func (sc *Score) prepare(r *Rules) {
 		}
 		sc.details.Receipt = &scripts.Receipt{
 			Key: r.Board.Keys.Receipt(digest(r.state.resets, sc.PlayerID, sc.IdempotencyKey)), Fingerprint: digest(values, achievedAt),
+			Owner: ownerOf(sc.PlayerID),
 		}
 	}
 	sc.refusal = cmp.Or(

@@ -14,7 +14,7 @@ import (
 )
 
 // deadlineLead is how long a call stays valid in store time. Its reply is remembered for much
-// longer, so a copy that lingered in the network is either recognised or late.
+// longer, so a copy that lingered in the network is either recognised or late. writes.lua has the same number.
 const deadlineLead = 10 * time.Second
 
 // writer numbers the calls of one goroutine, so that Redis applies each once. The zero value is ready to use.
@@ -51,7 +51,7 @@ func (b *Board) write(ctx context.Context, w *writer, plan plan) (written, error
 			case status == "gone":
 				return written{}, b.gone
 			case status == "late" && unsure:
-				// The store's clock jumped, perhaps past the memory of an earlier attempt.
+				// The store's clock jumped, perhaps past the memory of an earlier attempt; or a player was erased since.
 				return written{}, link.OutcomeUnknown(nil)
 			}
 		}

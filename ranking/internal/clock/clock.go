@@ -3,6 +3,7 @@
 package clock
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +19,8 @@ const tolerance = 5 * time.Minute
 
 // ErrDisagree is the cause when a write is refused for the clocks.
 var ErrDisagree = errors.New("the store's clock and this server's disagree")
+
+var errLate = errors.New("a call reached the store too late")
 
 // Clock is this server's. Times that are numbers are Unix microseconds.
 type Clock struct {
@@ -47,18 +50,45 @@ func (c *Clock) Check(storeTime int64) error {
 	return nil
 }
 
+// Window returns the store times that agree with this server's.
+func (c *Clock) Window() scripts.Window { return around(c.Now().UnixMicro(), tolerance) }
+
+// Refusal returns the error of a reply from outside its script's window, or nil.
+func (c *Clock) Refusal(reply scripts.Reply) error {
+	if reply.Text(0) != scripts.OutsideWindow {
+		return nil
+	}
+	return cmp.Or(c.Check(reply.Int64(1)), link.Unavailable(errLate))
+}
+
 // Write runs a script that is safe to send twice, unless the clocks disagree when it reaches the store.
 func (c *Clock) Write(ctx context.Context, script scripts.Timed) (scripts.Reply, error) {
-	now := c.Now()
-	script.SetWindow(scripts.Window{Earliest: now.Add(-tolerance).UnixMicro(), Latest: now.Add(tolerance).UnixMicro()})
+	return c.writeIn(ctx, c.Window(), script)
+}
+
+// WriteWithin is [Clock.Write] for a script that must also run within some time of a recent reading of the store's clock.
+func (c *Clock) WriteWithin(ctx context.Context, within time.Duration, storeTime int64, script scripts.Timed) (scripts.Reply, error) {
+	if err := c.Check(storeTime); err != nil {
+		return nil, err
+	}
+	return c.writeIn(ctx, around(storeTime, within), script)
+}
+
+func (c *Clock) writeIn(ctx context.Context, window scripts.Window, script scripts.Timed) (scripts.Reply, error) {
+	script.SetWindow(window)
 	reply, unsure, err := c.link.WriteTracked(ctx, scripts.For(script))
-	if reply.Text(0) != scripts.OutsideWindow {
+	switch refusal := c.Refusal(reply); {
+	case refusal == nil:
 		return reply, err
+	case unsure:
+		return nil, link.OutcomeUnknown(refusal)
+	default:
+		return nil, refusal
 	}
-	if err = disagreement(reply.Int64(1), now); unsure {
-		err = link.OutcomeUnknown(err)
-	}
-	return nil, err
+}
+
+func around(micros int64, margin time.Duration) scripts.Window {
+	return scripts.Window{Earliest: micros - margin.Microseconds(), Latest: micros + margin.Microseconds()}
 }
 
 func isNear(storeTime int64, now time.Time) bool {

@@ -60,6 +60,7 @@ var (
 
 	profile = declare(Kind{Name: "profile", Owner: OfPlayer, Type: "string"})
 	owner   = declare(Kind{Name: "owner", Owner: OfSlot, Type: "string", Many: true})
+	stamps  = declare(Kind{Name: "stamps", Owner: OfSlot, Type: "hash", End: Expiring, Many: true})
 
 	plainState  = declare(Kind{Name: "state", Owner: OfBoard, Type: "hash", End: AsTombstone})
 	markedState = declare(Kind{Name: "marked", Owner: OfBoard, Type: "hash", End: AsTombstone})
@@ -68,6 +69,7 @@ var (
 	bannedIDs   = declare(Kind{Name: "banned", Owner: OfBoard, Type: "zset"})
 	history     = declare(Kind{Name: "history", Owner: OfBoard, Type: "stream"})
 	receipt     = declare(Kind{Name: "once", Owner: OfBoard, Type: "string", End: Expiring, Many: true})
+	_           = declare(Kind{Name: "receipts", Owner: OfBoard, Type: "zset", End: Expiring, Many: true}) // named in lua/lib/receipts.lua
 	lastReply   = declare(Kind{Name: "reply", Owner: OfBoard, Type: "string", End: Expiring, Many: true})
 
 	order    = declare(Kind{Name: "order", Owner: OfTable, Type: "zset"})

@@ -2,6 +2,8 @@
 package keys
 
 import (
+	"crypto/sha256"
+	"encoding/base64"
 	"strconv"
 	"strings"
 
@@ -66,9 +68,10 @@ func (s Space) Profile(playerID string) Key {
 	return Key(s.Prefix + ":{" + playerTag + playerID + "}:" + profile.Name)
 }
 
-// OfPlayer returns the keys that go when the player is erased.
-func (s Space) OfPlayer(playerID string) []Key {
-	return list(OfPlayer, s.base(playerTag+playerID), goesWithOwner)
+// Stamps orders the recent edits of a player's profile. It is in the profile's slot, but outlives an erasure and so does not hold the id.
+func (s Space) Stamps(playerID string) Key {
+	hash := sha256.Sum256([]byte(playerID))
+	return stamps.oneOf(s.base(TagFor(string(s.Profile(playerID)))), base64.RawURLEncoding.EncodeToString(hash[:15]))
 }
 
 // Owner holds the name of the board that is attached to redisKey.

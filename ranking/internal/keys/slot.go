@@ -3,6 +3,7 @@ package keys
 import (
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // TagFor returns the smallest number whose cluster slot is key's. Braces round the key itself
@@ -13,12 +14,20 @@ func TagFor(key string) string {
 			key = tag
 		}
 	}
-	for n, slot := 0, slotOf(key); ; n++ {
-		if tag := strconv.Itoa(n); slotOf(tag) == slot {
-			return tag
+	return tagsBySlot()[slotOf(key)]
+}
+
+const slots = 16384
+
+var tagsBySlot = sync.OnceValue(func() []string {
+	tags := make([]string, slots)
+	for n, found := 0, 0; found < slots; n++ {
+		if tag := strconv.Itoa(n); tags[slotOf(tag)] == "" {
+			tags[slotOf(tag)], found = tag, found+1
 		}
 	}
-}
+	return tags
+})
 
 // slotOf is Redis Cluster's CRC-16 (XMODEM) modulo 16384, which go-redis does not export.
 func slotOf(tag string) uint16 {
@@ -29,5 +38,5 @@ func slotOf(tag string) uint16 {
 			crc = crc<<1 ^ 0x1021*(crc>>15)
 		}
 	}
-	return crc % 16384
+	return crc % slots
 }

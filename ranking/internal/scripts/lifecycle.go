@@ -50,6 +50,20 @@ type Drop struct {
 	Unlink []keys.Key
 }
 
+// Shred unlinks some of a buried board's receipts, and replies with whether there may be more.
+type Shred struct {
+	Window
+	Board Board
+}
+
+// Comb is one step of a SCAN that unlinks the keys with some start, which has their hash tag.
+// It replies with the next cursor and their number.
+type Comb struct {
+	Start  keys.Key
+	Cursor string
+	Count  int
+}
+
 // Release frees a buried board's name, and keeps the next board's clock above its last version.
 type Release struct {
 	Registry    keys.Key
@@ -65,12 +79,15 @@ type Entomb struct {
 	Millis int64
 }
 
-// Profile edits a profile, and replies with it. A nil part stays.
+// Stamp replies with a number above that of every edit of a profile so far, and with the store's time.
+type Stamp struct{ Stamps keys.Key }
+
+// Profile edits a profile. A part stays if it is nil, or if an edit with a stamp as high has set it.
+// It replies "ok", and the profile as it would be had this edit come last.
 type Profile struct {
-	Key keys.Key
+	Window
+	Key, Stamps keys.Key
+	Stamp       int64
 	// Name is JSON.
 	Name, Metadata *string
 }
-
-// Unlink removes keys of one slot.
-type Unlink struct{ Keys []keys.Key }

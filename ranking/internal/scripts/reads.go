@@ -98,11 +98,13 @@ type Search struct {
 
 // Probe replies with whether erasing the player must visit the board, and if not, with the
 // ids of its tables. It leaves their hashes to the caller, as it cannot declare those keys.
+// Its one write is the time, which turns away the board's delayed writes from before it.
 type Probe struct {
+	Window
 	State                          keys.State
 	History, Index, CompositeOrder keys.Key
 	ByPlayer                       []keys.Key
-	Player                         string
+	Base, Player, Owner            string
 	// A board above Level, or with more than MaxTables, is to be visited.
 	Level, MaxTables int
 }

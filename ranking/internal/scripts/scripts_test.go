@@ -18,7 +18,8 @@ import (
 
 var all = []any{
 	Submit{}, Correct{}, Remove{}, Ban{}, Update{}, Reset{}, Forget{}, Tick{}, Read{}, Describe{}, Recall{}, Search{}, Probe{},
-	Reserve{}, Create{}, List{}, Bury{}, Drop{}, Release{}, Entomb{}, Profile{}, Unlink{}, Lease{}, Advance{}, Due{},
+	Reserve{}, Create{}, List{}, Bury{}, Drop{}, Release{}, Entomb{}, Stamp{}, Profile{}, Lease{}, Advance{}, Due{},
+	Disown{}, Shred{}, Comb{},
 }
 
 // Lua reads a misspelt name as nil, which for an optional argument is no error.

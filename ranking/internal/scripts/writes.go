@@ -74,6 +74,8 @@ type Details struct {
 type Receipt struct {
 	Key         keys.Key
 	Fingerprint string
+	// Owner stands for the player in the index of receipts.
+	Owner string
 }
 
 // Correct replaces a player's entry. Its text is a verdict, and after that it replies with the earlier metadata.
@@ -124,6 +126,12 @@ type Update struct {
 type Reset struct {
 	Write
 	Unlink []keys.Key
+}
+
+// Disown drops some of one player's receipts. Its text is empty once there are none.
+type Disown struct {
+	Write
+	Owner string
 }
 
 // Forget drops the history.

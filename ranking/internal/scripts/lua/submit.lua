@@ -1,8 +1,7 @@
 local args = ...
 local boards, commit, encoding, entries = require('boards'), require('commit'), require('encoding'), require('entries')
-local tables, writes = require('tables'), require('writes')
+local receipts, tables, writes = require('receipts'), require('tables'), require('writes')
 local call, sub = redis.call, string.sub
-local RECEIPT_MILLIS = '86400000'
 
 local board, t, now = writes.open(args)
 local players, aggregation, zero = args.players, args.aggregation, encoding.parseColumns(t.zero)
@@ -48,11 +47,10 @@ end
 
 local function submitWith(i, details)
   if not details.receipt then return submit(i, details.achievedAt, details.metadata) end
-  local key, fingerprint = details.receipt.key, details.receipt.fingerprint
-  local receipt = call('GET', key)
+  local receipt, fingerprint = receipts.find(board, details.receipt), details.receipt.fingerprint
   if receipt then return sub(receipt, 1, #fingerprint) == fingerprint and sub(receipt, #fingerprint + 1) or '!K' end
   local verdict = submit(i, details.achievedAt, details.metadata)
-  if sub(verdict, 1, 1) ~= '!' then call('SET', key, fingerprint .. 'P' .. t.id .. ' ' .. verdict, 'PX', RECEIPT_MILLIS) end
+  if sub(verdict, 1, 1) ~= '!' then receipts.keep(board, details.receipt, fingerprint .. 'P' .. t.id .. ' ' .. verdict) end
   return verdict
 end
 

@@ -9,12 +9,12 @@ local boards = {}
 -- The board's revision is false if it is not live.
 function boards.open(names, tableId)
   local state = states.find(names.state)
-  local stored = call('HMGET', state, 'revision', 'version', 'period', 'mark', 'sinceMark')
+  local stored = call('HMGET', state, 'revision', 'version', 'period', 'mark', 'sinceMark', 'erasedAt')
   local version = tonumber(stored[2]) or 0
   return {
     names = names, state = state, revision = stored[1] and tonumber(stored[1]), version = version,
     announcedPeriod = tonumber(stored[3]), trimTo = stored[4] or '0', sinceTrim = tonumber(stored[5]) or 0,
-    published = version, pieces = {}, lastTableId = tableId, tables = {},
+    erasedAt = stored[6], published = version, pieces = {}, lastTableId = tableId, tables = {},
   }
 end
 

@@ -2,6 +2,7 @@
 local boards, entries, int, time = require('boards'), require('entries'), require('int'), require('time')
 local call, sub = redis.call, string.sub
 local REPLY_MILLIS, MAX_DEADLINE_MICROS, MAX_LEAD_MICROS = '60000', 30000000, 60000000
+local DEADLINE_LEAD_MICROS, PROMPT_MICROS = 10000000, 1000000 -- the first is write.go's
 local writes = {}
 
 writes.GROWS = true
@@ -25,6 +26,9 @@ local function statusOf(args, board, lastReply)
   if not board.revision then return 'gone' end
   local timeLeft, now = args.deadline - time, math.max(board.version, time)
   if timeLeft < 0 or timeLeft > MAX_DEADLINE_MICROS then return 'late' end
+  -- A delayed write may name a player who was erased meanwhile. A prompt one's caller still waits, so it counts as later.
+  local sentAt = args.deadline - DEADLINE_LEAD_MICROS
+  if time - sentAt >= PROMPT_MICROS and board.erasedAt and tonumber(board.erasedAt) >= sentAt then return 'late' end
   if lastReply and tonumber(sub(lastReply, 1, 16)) > tonumber(args.sequence) then return 'late' end
   if board.revision ~= args.revision or now < args.current.start or now >= args.current.finish then return 'stale' end
   return 'ok'

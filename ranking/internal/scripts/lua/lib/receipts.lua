@@ -1,0 +1,87 @@
+-- Receipts, and the index by which erasure and deletion find them. Base is what starts the board's keys.
+-- The index is a sorted set for each day and shard, so none grows large and each expires whole. A member is the end
+-- of a receipt's key, and its score the owner: a number made from the player's id.
+-- These keys are not in KEYS, but carry the board's hash tag and so are in the same slot.
+local int, time = require('int'), require('time')
+local call, sub = redis.call, string.sub
+local LIFE_MILLIS, DAY_MICROS, SHARDS, PER_STEP = '86400000', 86400000000, 64, 500
+local receipts = {}
+
+local function keyOf(base, member) return base .. 'once:' .. member end
+
+-- Receipts that still live are in the index from a day ago (-1) to, if the clock was set back, a day ahead (1).
+local function indexOf(base, daysAhead, shard)
+  return base .. string.format('receipts:%d:%d', math.floor(time / DAY_MICROS) + daysAhead, shard)
+end
+
+local function enter(base, owner, member)
+  local index = indexOf(base, 0, tonumber(owner) % SHARDS)
+  call('ZADD', index, owner, member)
+  call('PEXPIRE', index, LIFE_MILLIS)
+end
+
+local function membersOf(index, owner, count) return call('ZRANGEBYSCORE', index, owner, owner, 'LIMIT', '0', int(count)) end
+
+local function drop(base, index, members)
+  for i = 1, #members do call('UNLINK', keyOf(base, members[i])) end
+  if #members > 0 then call('ZREM', index, unpack(members)) end
+  return #members
+end
+
+-- The first release keeps no index, so erasure cannot find its receipts. It leaves the member "!version owner"
+-- instead, which sorts first, and voids the owner's receipts up to that version.
+local function isVoid(board, owner, receipt)
+  for daysAhead = -1, 1 do
+    local first = membersOf(indexOf(board.names.base, daysAhead, tonumber(owner) % SHARDS), owner, 1)[1]
+    local erasedAt = first and tonumber(string.match(first, '^!(%d+)') or '')
+    -- A mark above the board's version is from before that was set back.
+    if erasedAt and erasedAt <= board.version and tonumber(string.match(receipt, ' %u(%d+)')) <= erasedAt then return true end
+  end
+  return false
+end
+
+-- Takes a Receipt of writes.go. Returns what is kept under it, or false.
+function receipts.find(board, wanted)
+  local receipt = call('GET', wanted.key)
+  return receipt and not isVoid(board, wanted.owner, receipt) and receipt
+end
+
+function receipts.keep(board, wanted, receipt)
+  local base = board.names.base
+  call('SET', wanted.key, receipt, 'PX', LIFE_MILLIS)
+  enter(base, wanted.owner, sub(wanted.key, #keyOf(base, '') + 1))
+end
+
+function receipts.hasAny(base, owner)
+  for daysAhead = -1, 1 do
+    if membersOf(indexOf(base, daysAhead, tonumber(owner) % SHARDS), owner, 1)[1] then return true end
+  end
+  return false
+end
+
+-- Drops some of an owner's receipts. Returns whether there may be more.
+function receipts.dropOwners(board, owner)
+  local base, room = board.names.base, PER_STEP
+  for daysAhead = -1, 1 do
+    local index = indexOf(base, daysAhead, tonumber(owner) % SHARDS)
+    room = room - drop(base, index, membersOf(index, owner, room))
+    if room == 0 then return true end
+  end
+  enter(base, owner, '!' .. int(board.version) .. ' ' .. owner)
+  return false
+end
+
+-- Drops some of a board's receipts. Returns whether there may be more.
+function receipts.dropAll(base)
+  local room = PER_STEP
+  for daysAhead = -1, 1 do
+    for shard = 0, SHARDS - 1 do
+      local index = indexOf(base, daysAhead, shard)
+      room = room - drop(base, index, call('ZRANGE', index, '0', int(room - 1)))
+      if room == 0 then return true end
+    end
+  end
+  return false
+end
+
+return receipts

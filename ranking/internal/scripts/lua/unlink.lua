@@ -1,3 +1,0 @@
-local args = ...
-
-return { redis.call('UNLINK', unpack(args.keys)) }
