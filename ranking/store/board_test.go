@@ -56,6 +56,26 @@ func TestDeletingAndRecreating(t *testing.T) {
 	})
 }
 
+func TestACreationThatADeletionFollowsAtOnceSucceeds(t *testing.T) {
+	each(t, func(w *world) {
+		other := w.otherServer()
+		for _, isRecreated := range []bool{false, true} {
+			name := fmt.Sprint(isRecreated)
+			w.interrupt(`"name":"`+name, func() {
+				w.interrupt("hmget\n", func() {
+					require.True(w, must(other.Delete(w.Context(), name)))
+					if isRecreated {
+						must(other.Create(w.Context(), ranking.Settings{Name: name}))
+					}
+				})
+			})
+			table := must(w.Create(w.Context(), ranking.Settings{Name: name, Schedule: daily}))
+			require.True(w, table.Period.Contains(time.UnixMicro(table.Version)))
+			require.Equal(w, isRecreated, errOf(w.Table(w.Context(), name)) == nil)
+		}
+	})
+}
+
 func TestInterruptedStepsAreCompleted(t *testing.T) {
 	each(t, func(w *world) {
 		w.start(ranking.Settings{})
@@ -101,19 +121,16 @@ func TestSettingsHoldOnEveryServerAtOnce(t *testing.T) {
 	})
 }
 
-func TestListingReadsOnlyBoardsThatWereVisible(t *testing.T) {
+func TestListingReadsOnlyVisibleBoards(t *testing.T) {
 	each(t, func(w *world) {
-		show := func(name string, visibility ranking.Visibility) {
-			must(w.Update(w.Context(), name, func(s *ranking.Settings) { s.Visibility = visibility }))
-		}
 		for i := range 70 {
 			must(w.Create(w.Context(), ranking.Settings{Name: fmt.Sprintf("a%02d", i), Visibility: ranking.Private}))
 			must(w.Create(w.Context(), ranking.Settings{Name: fmt.Sprintf("b%02d", i)}))
 			if i%34 != 0 {
-				show(fmt.Sprintf("b%02d", i), ranking.Private)
+				w.show(fmt.Sprintf("b%02d", i), ranking.Private)
 			}
 		}
-		show("a05", ranking.Players)
+		w.show("a05", ranking.Players)
 		reader := w.otherServer()
 		list := func(after string, reach ranking.Visibility) (listed string) {
 			tables, more, err := reader.Tables(w.Context(), after, 2, reach)
@@ -130,7 +147,7 @@ func TestListingReadsOnlyBoardsThatWereVisible(t *testing.T) {
 		require.Equal(w, "a00 a01 true", list("", ranking.Private))
 
 		must(w.Delete(w.Context(), "b00"))
-		require.EqualValues(w, 69, w.client.ZCard(w.Context(), string(w.boards.Keys.Names(ranking.Public))).Val())
+		require.EqualValues(w, 2, w.client.ZCard(w.Context(), string(w.boards.Keys.Names(ranking.Public))).Val())
 		_, _, err := w.Tables(w.Context(), "", 2, "")
 		require.ErrorContains(w, err, "reach: ")
 	})

@@ -22,29 +22,44 @@ func (s *Store) Tables(ctx context.Context, after string, limit int, reach ranki
 		return nil, false, ranking.Errorf(ranking.InvalidInput, "reach: must be PUBLIC, PLAYERS or PRIVATE")
 	}
 	var tables []*Table
-	for step := max(limit+1, boards.AtOnce); ; {
-		names, err := s.boards.Names(ctx, reach, after, step)
+	// One more than the limit shows that there are more.
+	for step := limit + 1; ; step = min(2*step, maxRows) {
+		page, err := s.boards.Candidates(ctx, reach, after, step)
 		if err != nil {
 			return nil, false, err
 		}
-		found, err := s.tablesNamed(ctx, names)
+		visible, err := s.visibleAmong(ctx, page, reach)
 		if err != nil {
 			return nil, false, err
 		}
-		for _, table := range found {
-			if table == nil || !table.Settings.Visibility.AtLeast(reach) {
-				continue
-			}
-			if len(tables) == limit {
-				return tables, true, nil
-			}
-			tables = append(tables, table)
+		if tables = append(tables, visible...); len(tables) > limit {
+			return tables[:limit], true, nil
 		}
-		if len(names) < step {
+		if page.IsLast {
 			return tables, false, nil
 		}
-		after = names[step-1]
+		after = page.Names[len(page.Names)-1]
 	}
+}
+
+// visibleAmong takes the other boards out of the listing, so that only one caller pays for them.
+func (s *Store) visibleAmong(ctx context.Context, page boards.Candidates, reach ranking.Visibility) (visible []*Table, _ error) {
+	tables, err := s.tablesNamed(ctx, page.Names)
+	if err != nil {
+		return nil, err
+	}
+	hidden := make(map[*boards.Board]ranking.Visibility)
+	for _, table := range tables {
+		switch {
+		case table == nil:
+		case table.Settings.Visibility.AtLeast(reach):
+			visible = append(visible, table)
+		default:
+			hidden[table.table.Rules.Board] = table.Settings.Visibility
+		}
+	}
+	s.boards.Tidy(ctx, hidden, page.Withdrawn)
+	return visible, nil
 }
 
 // tablesNamed leaves nil for a board that is being created or deleted.

@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/internal/boards"
 	"github.com/tiebreak/tiebreak/ranking/internal/jobs"
 	"github.com/tiebreak/tiebreak/ranking/internal/panics"
@@ -68,7 +67,7 @@ func (e *erasure) step(ctx context.Context, position string) (_ string, err erro
 }
 
 func (e *erasure) probe(ctx context.Context, t *tour) error {
-	names, err := e.boards.Names(ctx, ranking.Private, t.After, boardsPerProbe)
+	names, err := e.boards.Names(ctx, t.After, boardsPerProbe)
 	if t.IsLast = len(names) < boardsPerProbe; len(names) == 0 {
 		return err
 	}

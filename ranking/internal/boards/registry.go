@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"strconv"
+	"sync/atomic"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/redis/go-redis/v9"
@@ -42,6 +43,8 @@ type Registry struct {
 
 	batchSize int
 	cache     *lru.Cache[string, *Board]
+	// tidiesFrom is the end of the pause after [Registry.Tidy] failed, in Unix microseconds.
+	tidiesFrom atomic.Int64
 }
 
 // NewRegistry does not call Redis.
@@ -121,15 +124,17 @@ func CheckFormat(stored string) error {
 	return nil
 }
 
-// Names returns, in order, up to count names after the given one, of boards that have had that visibility or a wider one.
-func (r *Registry) Names(ctx context.Context, reach ranking.Visibility, after string, count int) ([]string, error) {
-	return r.idsAfter(ctx, r.Keys.Names(reach), after, count)
+// Names returns, in order, up to count of all boards' names after the given one.
+func (r *Registry) Names(ctx context.Context, after string, count int) ([]string, error) {
+	return r.idsAfter(ctx, r.Keys.Names(ranking.Private), after, count)
 }
 
 // idsAfter pages through a sorted set whose scores are all equal.
 func (r *Registry) idsAfter(ctx context.Context, key keys.Key, after string, count int) ([]string, error) {
-	start := "(" + cmp.Or(after, "\x00") // no id is empty, or starts with a control character
 	return link.Ask(ctx, r.Link, func(ctx context.Context, client redis.UniversalClient) ([]string, error) {
-		return client.ZRangeArgs(ctx, redis.ZRangeArgs{Key: string(key), Start: start, Stop: "+", ByLex: true, Count: int64(count)}).Result()
+		return client.ZRangeArgs(ctx, redis.ZRangeArgs{Key: string(key), Start: boundAfter(after), Stop: "+", ByLex: true, Count: int64(count)}).Result()
 	})
 }
+
+// boundAfter takes an empty id for the start: no id is empty, or starts with a control character.
+func boundAfter(id string) string { return "(" + cmp.Or(id, "\x00") }

@@ -26,12 +26,14 @@ func (b *Board) Update(ctx context.Context, edit func(*ranking.Settings)) (Snaps
 			return nil, nil, ranking.Errorf(ranking.InvalidInput, "a setting that affects order cannot be changed")
 		}
 		if !r.Settings.Visibility.AtLeast(settings.Visibility) {
-			space := b.registry.Keys
-			_, err = b.registry.Link.Write(ctx, scripts.For(&scripts.List{Registry: space.Registry(), Listings: space.Listings(settings.Visibility), Name: b.Name}))
+			err = b.list(ctx, settings.Visibility)
 		}
 		// The level never falls, as what a feature stored may outlast its setting.
 		return r.Current, &scripts.Update{Settings: r.storedWith(&settings), Level: max(r.state.level, b.registry.Features.LevelOf(&settings))}, err
 	})
+	if err == nil && !settings.Visibility.AtLeast(done.Rules.Settings.Visibility) {
+		b.registry.Tidy(ctx, map[*Board]ranking.Visibility{b: settings.Visibility}, nil)
+	}
 	return done.Snapshot, &settings, err
 }
 

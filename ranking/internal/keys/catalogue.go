@@ -52,8 +52,9 @@ func declare(kind Kind) *Kind {
 
 // docs/storage.md says what each holds.
 var (
-	registry = declare(Kind{Name: "registry", Owner: OfRegistry, Type: "hash"})
-	names    = declare(Kind{Name: "names", Owner: OfRegistry, Type: "zset", End: WhenEmpty, Many: true})
+	registry  = declare(Kind{Name: "registry", Owner: OfRegistry, Type: "hash"})
+	names     = declare(Kind{Name: "names", Owner: OfRegistry, Type: "zset", End: WhenEmpty, Many: true})
+	withdrawn = declare(Kind{Name: "withdrawn", Owner: OfRegistry, Type: "hash", End: WhenEmpty})
 
 	leases   = declare(Kind{Name: "leases", Owner: OfJobs, Type: "zset", End: WhenEmpty, Many: true})
 	progress = declare(Kind{Name: "progress", Owner: OfJobs, Type: "hash", End: WhenEmpty, Many: true})

@@ -34,11 +34,11 @@ type Space struct {
 
 func (s Space) base(tag string) string { return s.Prefix + ":{" + tag + "}:" }
 
-// Registry is a hash from a board's name to its location, with the fields #format and #clock besides.
+// Registry is a hash from a board's name to its location, with the fields #format, #clock and #withdrawals besides.
 func (s Space) Registry() Key { return registry.under(s.base(registryTag)) }
 
-// Names is a sorted set of the boards that have ever had that visibility or a wider one, so PRIVATE's has all.
-// Taking a name out when its board is hidden could undo a concurrent widening.
+// Names is a sorted set of the boards that have that visibility or a wider one, so PRIVATE's has all.
+// It may also have some that were hidden since.
 func (s Space) Names(reach ranking.Visibility) Key {
 	return names.oneOf(s.base(registryTag), string(reach))
 }
@@ -52,6 +52,14 @@ func (s Space) Listings(visibility ranking.Visibility) (keys []Key) {
 	}
 	return keys
 }
+
+// ListingsBeyond returns the other sets of names.
+func (s Space) ListingsBeyond(visibility ranking.Visibility) []Key {
+	return s.Listings(ranking.Public)[len(s.Listings(visibility)):]
+}
+
+// Withdrawn is a hash of the boards that are on their way out of a set of names.
+func (s Space) Withdrawn() Key { return withdrawn.under(s.base(registryTag)) }
 
 // Jobs is the keys of the unfinished jobs of one kind.
 type Jobs struct {

@@ -23,13 +23,6 @@ type Create struct {
 	Version, Period int64
 }
 
-// List adds a board to the listings of more readers, before its settings let them see it.
-type List struct {
-	Registry keys.Key
-	Listings []keys.Key
-	Name     string
-}
-
 // Bury is the first step of deleting a board: from then on every script finds it gone.
 // It replies with whether the board is buried, and whether this call ended a live one.
 type Bury struct {

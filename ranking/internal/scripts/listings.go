@@ -1,0 +1,45 @@
+package scripts
+
+import "github.com/tiebreak/tiebreak/ranking/internal/keys"
+
+// List adds a board to the listings of more readers, before its settings let them see it.
+type List struct {
+	Registry keys.Key
+	Listings []keys.Key
+	Name     string
+}
+
+// Names replies with a page of a listing, and with the name and ticket of every withdrawn board, in one array.
+type Names struct {
+	Listing, Withdrawn keys.Key
+	// Start is a bound of ZRANGEBYLEX.
+	Start string
+	Count int
+}
+
+// Withdraw moves boards from listings to the withdrawn ones. It replies with the name and new ticket of each that it moved.
+type Withdraw struct {
+	Registry, Withdrawn keys.Key
+	Boards              []Hidden
+}
+
+// Hidden is a board, and the listings that it should not be in.
+type Hidden struct {
+	Name     string
+	Location keys.Location
+	Listings []keys.Key
+}
+
+// Fence gives a board another revision if it still has the one seen, so that every write planned until then is stale.
+// It replies with the settings, or with nothing if the board is not live.
+type Fence struct {
+	State          keys.State
+	Seen, Revision int64
+}
+
+// Relist ends a board's withdrawal and puts it in those listings, unless it has been given another ticket.
+type Relist struct {
+	Registry, Withdrawn keys.Key
+	Name, Ticket        string
+	Listings            []keys.Key
+}
