@@ -45,6 +45,7 @@ func TestFullRedisRefusesGrowthWholeAndServesTheRest(t *testing.T) {
 		`unbanPlayer(leaderboard: "board", playerId: "cid") { changed }`,
 		`createLeaderboard(input: {name: "new"}) { name }`,
 		`updateLeaderboard(name: "board", input: {title: "New"}) { name }`,
+		`updateLeaderboard(name: "board", input: {visibility: PRIVATE, metadata: {why: "full"}}) { name }`,
 		`updatePlayer(playerId: "kim", name: "Kim") { name }`,
 	} {
 		refusal := s.Post("mutation { "+mutation+" }", nil)
@@ -65,6 +66,12 @@ func TestFullRedisRefusesGrowthWholeAndServesTheRest(t *testing.T) {
 		resetLeaderboard(name: "weekly") { totalCount }
 		deleteLeaderboard(name: "composite") }`, nil))
 	early.requireRight()
+
+	for _, input := range []string{`visibility: PLAYERS`, `visibility: PRIVATE, playersCanSubmit: false, closesAt: "2020-01-01T00:00:00Z", title: null`} {
+		s.mutate(`updateLeaderboard(name: "weekly", input: {` + input + `}) { name }`)
+	}
+	assert.Equal(t, []any{"board"}, redis.Do("ZRANGE", "tiebreak:{#boards}:names:PLAYERS", 0, -1))
+	assert.Equal(t, ranking.Unavailable, s.Post(`mutation { updateLeaderboard(name: "weekly", input: {visibility: PUBLIC}) { name } }`, nil).Code())
 
 	redis.Do("CONFIG", "SET", "maxmemory", "0")
 	assert.Equal(t, submission{Entry: row{"kim", 1, 15}, PreviousRank: 1},

@@ -30,12 +30,21 @@ func (s *Store) Create(ctx context.Context, settings ranking.Settings) (*Table, 
 		if err != nil {
 			return nil, err
 		}
-		if created {
-			table, err := s.Table(ctx, settings.Name)
-			return table, link.Unfinished(err)
+		if created != nil {
+			return s.afterCreating(ctx, *created)
 		}
 	}
 	return nil, boards.ErrContended
+}
+
+// afterCreating reads a new board, which has entries already if it is attached. One that has been deleted since was still created.
+func (s *Store) afterCreating(ctx context.Context, created boards.Snapshot) (*Table, error) {
+	b := created.Rules.Board
+	table, err := s.Table(ctx, b.Name)
+	if ranking.CodeOf(err) == ranking.NotFound || err == nil && table.table.Rules.Board.Keys.Location != b.Keys.Location {
+		return s.tableOf(created), nil
+	}
+	return table, link.Unfinished(err)
 }
 
 // Update changes settings that do not affect order: the title, visibility, who may submit, the bounds,

@@ -82,6 +82,10 @@ func (b *Board) refresh(ctx context.Context) (*Rules, error) {
 	if state.Revision == 0 {
 		return nil, b.gone
 	}
+	return b.adopt(state)
+}
+
+func (b *Board) adopt(state State) (*Rules, error) {
 	r, err := newRules(b, state, time.Now())
 	if err == nil {
 		b.rules.Store(r)

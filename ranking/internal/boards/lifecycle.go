@@ -30,7 +30,9 @@ func (r *Registry) Reserve(ctx context.Context, settings *ranking.Settings, tag 
 
 // Creation is how giving a reserved location its settings went. If it is zero, another's settings stand.
 type Creation struct {
-	Created, IsBuried bool
+	// Created is the board as it began.
+	Created  *Snapshot
+	IsBuried bool
 	// Owner is the board that is attached to the redisKey already.
 	Owner string
 }
@@ -43,10 +45,17 @@ func (b *Board) Create(ctx context.Context, settings *ranking.Settings, now int6
 		Level: b.registry.Features.LevelOf(settings), Version: now, Period: periodAt(calendar, time.UnixMicro(now)),
 	}
 	reply, err := b.registry.Link.Write(ctx, scripts.For(create))
-	if reply.Text(0) == "owned" {
-		return Creation{Owner: reply.Text(1)}, err
+	switch {
+	case reply.Text(0) == "owned":
+		return Creation{Owner: reply.Text(1)}, nil
+	case reply.Text(1) != create.Settings:
+		return Creation{IsBuried: reply.Text(0) == "deleted"}, err
 	}
-	return Creation{Created: reply.Text(1) == create.Settings, IsBuried: reply.Text(0) == "deleted"}, err
+	r, err := b.adopt(State{Revision: 1, Version: now, Settings: create.Settings, storeTime: now, level: create.Level})
+	if err != nil {
+		return Creation{}, err
+	}
+	return Creation{Created: &Snapshot{Table: r.Current, Version: now}}, nil
 }
 
 // ownerKey says that the board's redisKey is taken. It is nil if there is none.

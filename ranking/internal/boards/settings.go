@@ -29,12 +29,21 @@ func (b *Board) Update(ctx context.Context, edit func(*ranking.Settings)) (Snaps
 			err = b.list(ctx, settings.Visibility)
 		}
 		// The level never falls, as what a feature stored may outlast its setting.
-		return r.Current, &scripts.Update{Settings: r.storedWith(&settings), Level: max(r.state.level, b.registry.Features.LevelOf(&settings))}, err
+		level := max(r.state.level, b.registry.Features.LevelOf(&settings))
+		return r.Current, &scripts.Update{Settings: r.storedWith(&settings), Level: level, Grows: textBytes(&settings) > textBytes(r.Settings)}, err
 	})
 	if err == nil && !settings.Visibility.AtLeast(done.Rules.Settings.Visibility) {
 		b.registry.Tidy(ctx, map[*Board]ranking.Visibility{b: settings.Visibility}, nil)
 	}
 	return done.Snapshot, &settings, err
+}
+
+// textBytes measures the editable settings that can be long. A full Redis must still let an operator hide or close a board.
+func textBytes(s *ranking.Settings) int {
+	if s.Title == nil {
+		return len(s.Metadata)
+	}
+	return len(*s.Title) + len(s.Metadata)
 }
 
 func withoutEditable(s ranking.Settings) *ranking.Settings {

@@ -120,6 +120,8 @@ type Update struct {
 	Write
 	Settings string
 	Level    int
+	// Grows lets a full Redis refuse it.
+	Grows bool
 }
 
 // Reset empties the table, and forgets every receipt.
