@@ -2,6 +2,7 @@ package live
 
 import (
 	"context"
+	"runtime"
 	"time"
 
 	"github.com/tiebreak/tiebreak/ranking"
@@ -27,7 +28,7 @@ type ChangesOptions struct {
 }
 
 // Changes delivers every change to a board, in commit order, each once.
-// Wherever some cannot be delivered, a [store.Sync] takes their place.
+// Wherever some cannot be delivered, or more than 16 MiB of them were missed, a [store.Sync] takes their place.
 func (h *Hub) Changes(ctx context.Context, options ChangesOptions) (*Subscription[*store.Change], error) {
 	if options.Top != nil && *options.Top < 1 {
 		return nil, ranking.Errorf(ranking.InvalidInput, "top: must be at least 1")
@@ -56,7 +57,7 @@ type relay struct {
 	subscription Subscription[*store.Change]
 	hub          *Hub
 	ctx          context.Context
-	feed         *store.Feed
+	history      *history
 	top          *int
 	updates      chan update
 	out          chan<- *store.Change
@@ -71,7 +72,7 @@ type relay struct {
 }
 
 func (s *relay) enter(r *room) {
-	s.feed, r.relays[s] = r.feed, struct{}{}
+	s.history, r.relays[s] = r.history, struct{}{}
 	s.post(update{from: r.head.Version, head: r.head})
 	s.hub.running.Go(func() {
 		defer close(s.out)
@@ -120,7 +121,8 @@ func (s *relay) catchUp(u update) bool {
 	s.table = u.head
 	for s.at != u.from {
 		// A failure to read the history is one more way for changes to be undeliverable.
-		missed, _ := s.feed.History(s.ctx, s.at, u.from)
+		passage, _ := s.history.next(s.ctx, s.at, u.from)
+		missed := passage.between(s.at, u.from)
 		if len(missed) == 0 {
 			s.at = u.head.Version
 			return s.send(&store.Change{Kind: store.Sync, Version: s.at, Period: s.table.Period})
@@ -128,6 +130,7 @@ func (s *relay) catchUp(u update) bool {
 		if !s.deliver(missed) {
 			return false
 		}
+		runtime.KeepAlive(passage) // for others to share meanwhile
 	}
 	return s.deliver(u.changes)
 }

@@ -26,16 +26,19 @@ type Hub struct {
 	cancel        context.CancelFunc
 	running       sync.WaitGroup
 	subscriptions atomic.Int64
+	lingering     atomic.Int64
+	pacer         pacer
+	shelf         *shelf
 
 	// mu also guards each room's arrivals and departures.
 	mu    sync.Mutex
 	rooms map[string]*room
 }
 
-// New returns a hub, which calls Redis only while it has subscribers.
+// New returns a hub, which calls Redis only while it has subscribers, and for 30 seconds after one read a board's history.
 func New(s *store.Store) *Hub {
 	ctx, cancel := context.WithCancel(context.Background())
-	return &Hub{store: s, ctx: ctx, cancel: cancel, rooms: make(map[string]*room)}
+	return &Hub{store: s, ctx: ctx, cancel: cancel, shelf: newShelf(), rooms: make(map[string]*room)}
 }
 
 // Close ends every subscription with [ranking.Unavailable], and waits until the hub has stopped calling Redis.
@@ -55,7 +58,7 @@ type Stats struct {
 func (h *Hub) Stats() Stats {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return Stats{Boards: len(h.rooms), Subscriptions: int(h.subscriptions.Load())}
+	return Stats{Boards: max(0, len(h.rooms)-int(h.lingering.Load())), Subscriptions: int(h.subscriptions.Load())}
 }
 
 // Subscription delivers values until the context that it was made with ends, or it fails.

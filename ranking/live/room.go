@@ -3,6 +3,7 @@ package live
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/tiebreak/tiebreak/ranking"
@@ -12,9 +13,9 @@ import (
 )
 
 const (
-	// sharedKeyInterval is how often views of a key that other programs write are read again.
-	sharedKeyInterval = time.Second
-	retryInterval     = 250 * time.Millisecond
+	retryInterval = 250 * time.Millisecond
+	// maxLingering bounds the rooms that stay without subscribers, to keep their history for the next.
+	maxLingering = 100
 )
 
 // room is one watched board. One goroutine owns its feed and all its subscribers' state.
@@ -28,15 +29,18 @@ type room struct {
 	feed *store.Feed // nil until the board is found, and once it is deleted
 	// head is the board's current period, as of the last change that the feed returned.
 	head    *store.Table
+	history *history // nil with feed
 	tickets map[*ticket]struct{}
 	relays  map[*relay]struct{}
 	// tables are those that someone watches, by id.
 	tables map[string]*liveTable
 
 	// alarm is the earliest time at which something is due.
-	alarm     time.Time
-	expiresAt time.Time // of what was read from a shared key
-	retryAt   time.Time
+	alarm   time.Time
+	retryAt time.Time
+	// paced is the room's part of the demand on the hub's pacer.
+	paced       demand
+	isLingering bool
 }
 
 func newRoom(hub *Hub, board string) *room {
@@ -98,7 +102,7 @@ func (r *room) step(ctx context.Context) bool {
 		}
 		r.empty(err)
 	}
-	if len(r.tickets) > 0 {
+	if r.lingers() || len(r.tickets) > 0 {
 		return true
 	}
 
@@ -109,6 +113,19 @@ func (r *room) step(ctx context.Context) bool {
 		delete(r.hub.rooms, r.board)
 	}
 	return len(r.arrivals) > 0
+}
+
+// lingers reports whether the room stays for its history alone. It must then follow the feed, to hear of erasure.
+func (r *room) lingers() bool {
+	if r.isLingering {
+		r.hub.lingering.Add(-1)
+	}
+	r.isLingering = len(r.tickets) == 0 && r.feed != nil && r.history.isInUse()
+	if r.isLingering && r.hub.lingering.Add(1) > maxLingering {
+		r.hub.lingering.Add(-1)
+		r.isLingering = false
+	}
+	return r.isLingering
 }
 
 // serve returns an error only if that ends every subscription.
@@ -125,23 +142,29 @@ func (r *room) serve(ctx context.Context, arrivals, departures []*ticket) error 
 	if ctx.Err() != nil {
 		return errClosed
 	}
-	if len(r.tickets) == 0 {
+	if r.feed == nil {
 		return nil
 	}
-	if err := r.refresh(ctx); errors.Is(err, panics.ErrPanic) {
-		return err
-	} else if err != nil {
-		r.retryLater()
-	}
+	// All that needs no read goes out first.
+	readings := r.plan(time.Now())
 	for _, t := range r.tables {
 		t.flushViews(time.Now())
 		t.flushStandings(ctx, time.Now())
 	}
+	if time.Since(r.history.checkedAt) >= historyCheckInterval {
+		r.history.check(ctx)
+	}
+	err := r.read(ctx, readings)
+	if errors.Is(err, panics.ErrPanic) {
+		return err
+	} else if err != nil {
+		r.retryLater()
+	}
 	return nil
 }
 
-// apply hands on what the feed returned, and returns its error.
-func (r *room) apply(changes []*store.Change, err error) error {
+// apply hands on what the feed returned, with any readings that were ahead of it, and returns its error.
+func (r *room) apply(changes []*store.Change, err error, readings ...reading) error {
 	before := r.head
 	r.head = r.feed.Table()
 	r.advanceTables()
@@ -152,11 +175,14 @@ func (r *room) apply(changes []*store.Change, err error) error {
 			}
 		}
 	}
+	if slices.ContainsFunc(changes, func(c *store.Change) bool { return c.Kind == store.Sync }) {
+		r.history.clear() // an erasure, or perhaps a failover
+	}
 	if len(changes) > 0 {
 		for relay := range r.relays {
 			relay.post(update{from: before.Version, changes: changes, head: r.head})
 		}
-		r.applyToTables(changes)
+		r.applyAround(changes, readings)
 	}
 	if ranking.CodeOf(err) == ranking.NotFound || errors.Is(err, boards.ErrAboveLevel) || errors.Is(err, panics.ErrPanic) {
 		r.empty(err)
@@ -164,24 +190,30 @@ func (r *room) apply(changes []*store.Change, err error) error {
 	return err
 }
 
-// refresh reads the standings and views that need it.
-func (r *room) refresh(ctx context.Context) error {
-	now := time.Now()
-	if r.head.Settings.RedisKey != nil && r.due(r.expiresAt, now) {
-		r.expiresAt = now.Add(sharedKeyInterval)
-		r.due(r.expiresAt, now)
-		r.invalidate()
+// plan makes the drafts that are due, and returns what to read in this step.
+func (r *room) plan(now time.Time) []reading {
+	isShared := r.head.Settings.RedisKey != nil
+	if isShared {
+		r.hub.pacer.replace(&r.paced, r.demand())
 	}
-	if !r.due(r.retryAt, now) {
-		return nil
-	}
-	var readings []reading
+	var forViews, forStandings []reading
 	for _, t := range r.tables {
-		readings = append(append(readings, t.standingReadings()...), t.viewReadings(now)...)
+		if isShared {
+			t.expireShared(now)
+		}
+		forViews, forStandings = append(forViews, t.draftViews(now)...), append(forStandings, t.standingReadings()...)
+	}
+	return append(oneStepOf(forViews), forStandings...)
+}
+
+func (r *room) read(ctx context.Context, readings []reading) error {
+	if len(readings) == 0 || !r.due(r.retryAt, time.Now()) {
+		return nil
 	}
 	if err := readAll(ctx, readings); err != nil {
 		return err
 	}
+	r.wake() // to send it, and to read the rest
 	return r.settle(ctx, readings)
 }
 

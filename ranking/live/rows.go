@@ -31,7 +31,7 @@ type TableOptions struct {
 }
 
 // Table delivers rows of the current period at once, and then whenever they change.
-// Subscriptions with the same options share each read.
+// The rows are worked out from the board's changes, and subscriptions with the same options share them.
 func (h *Hub) Table(ctx context.Context, options TableOptions) (*Subscription[*store.Page], error) {
 	key, err := options.key()
 	if err != nil {
@@ -57,16 +57,17 @@ func (s *rowsSubscriber) enter(r *room) {
 	s.table = r.watch(r.head)
 	v := s.table.views[s.key]
 	if v == nil {
-		v = &view{viewKey: s.key, players: s.key.players(), subscribers: make(rowsSubscribers), newcomers: make(rowsSubscribers)}
+		v = newView(s.key, r.head)
 		s.table.views[s.key] = v
 	}
-	v.newcomers[s] = struct{}{}
+	v.arrivals[s] = struct{}{}
 }
 
 func (s *rowsSubscriber) leave(*room) {
 	v := s.table.views[s.key]
 	delete(v.subscribers, s)
-	if delete(v.newcomers, s); len(v.subscribers)+len(v.newcomers) == 0 {
+	delete(v.newcomers, s)
+	if delete(v.arrivals, s); len(v.subscribers)+len(v.newcomers)+len(v.arrivals) == 0 {
 		delete(s.table.views, s.key)
 		s.table.release()
 	}
@@ -93,7 +94,7 @@ func (o *TableOptions) key() (viewKey, error) {
 	case key.around:
 		key.playerLines, err = *o.Around, cmp.Or(err, ranking.ValidatePlayerID("around", *o.Around))
 	case err == nil:
-		key.playerLines = strings.Join(slices.Sorted(slices.Values(o.PlayerIDs)), "\n")
+		key.playerLines = strings.Join(slices.Compact(slices.Sorted(slices.Values(o.PlayerIDs))), "\n")
 	}
 	return key, err
 }

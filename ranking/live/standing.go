@@ -50,10 +50,8 @@ type standingSubscriber struct {
 	hasProfile bool
 	entry      *store.Entry // a private copy, kept up to date
 	total      int
-	// readAt is the version of the last read, which has the changes until then.
-	readAt int64
-	stale  bool
-	dirty  bool // may differ from sent
+	stale      bool
+	dirty      bool // may differ from sent
 
 	mailbox[*Standing]
 	// sent is the last value, and sentFrom the id of its table.

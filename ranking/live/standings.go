@@ -15,6 +15,8 @@ type standings struct {
 	all []*standingSubscriber
 	// anyStale and anyDirty save looking at each of them every time that the room wakes.
 	anyStale, anyDirty bool
+	// expiredAt is when all that was read from a shared key last became stale.
+	expiredAt time.Time
 }
 
 func (ss *standings) add(s *standingSubscriber) {
@@ -42,8 +44,6 @@ func (ss *standings) apply(moves []*store.Change) {
 	for _, s := range ss.all {
 		for _, c := range moves {
 			switch {
-			case c.Version <= s.readAt:
-				continue
 			case c.PlayerID == s.playerID:
 				s.entry, s.dirty = c.Entry.Clone(), true
 			case s.entry != nil:
@@ -62,11 +62,11 @@ func (t *liveTable) standingReadings() []reading {
 	if !ss.anyStale {
 		return nil
 	}
-	byPlayer := make(map[string][]*standingSubscriber)
+	watchers := make(map[string][]*standingSubscriber)
 	var ids []string
 	for _, s := range ss.all {
 		if s.stale {
-			if byPlayer[s.playerID] = append(byPlayer[s.playerID], s); len(byPlayer[s.playerID]) == 1 {
+			if watchers[s.playerID] = append(watchers[s.playerID], s); len(watchers[s.playerID]) == 1 {
 				ids = append(ids, s.playerID)
 			}
 		}
@@ -74,21 +74,16 @@ func (t *liveTable) standingReadings() []reading {
 	ss.anyStale = len(ids) > 0 // until a later look finds that the readings were used
 	var readings []reading
 	for ids := range slices.Chunk(ids, playersPerRead) {
-		readings = append(readings, reading{
-			read: func(ctx context.Context) (*store.Page, error) { return table.Among(ctx, ids) },
-			use: func(page *store.Page) {
-				entries := make(map[string]*store.Entry, len(page.Entries))
-				for _, e := range page.Entries {
-					entries[e.PlayerID] = e
+		use := func(page *store.Page) {
+			entries := byPlayer(page)
+			for _, id := range ids {
+				for _, s := range watchers[id] {
+					s.entry, s.total, s.stale, s.dirty = entries[id].Clone(), page.Total, false, true
 				}
-				for _, id := range ids {
-					for _, s := range byPlayer[id] {
-						s.entry, s.total, s.readAt, s.stale, s.dirty = entries[id].Clone(), page.Total, page.Version, false, true
-					}
-				}
-				ss.anyDirty = true
-			},
-		})
+			}
+			ss.anyDirty = true
+		}
+		readings = append(readings, readingOf(len(ids), use, func(ctx context.Context) (*store.Page, error) { return table.Among(ctx, ids) }))
 	}
 	return readings
 }

@@ -1,6 +1,10 @@
 package live
 
-import "github.com/tiebreak/tiebreak/ranking/store"
+import (
+	"github.com/tiebreak/tiebreak/ranking/internal/peek"
+	"github.com/tiebreak/tiebreak/ranking/internal/records"
+	"github.com/tiebreak/tiebreak/ranking/store"
+)
 
 // liveTable is one table of a room's board and all who watch it. A move reaches only its own table's.
 type liveTable struct {
@@ -39,14 +43,19 @@ func (r *room) advanceTables() {
 	}
 	for _, t := range rolled {
 		r.tables[t.table.ID()] = t
+		t.restart(false)
 	}
 }
 
 func (r *room) applyToTables(changes []*store.Change) {
 	moves := make(map[*liveTable][]*store.Change)
 	for _, c := range changes {
-		if c.Kind == store.Sync || c.Kind == store.Reset {
-			r.invalidate()
+		// The Sync of an erasure stands for no lost move.
+		if c.Kind == store.Reset || c.Kind == store.Sync && peek.Move(c).Kind != records.Forgotten {
+			clear(moves)
+			for _, t := range r.tables {
+				t.restart(c.Kind == store.Reset && (c.Period == nil || c.Period.Start.Equal(t.table.Period.Start)))
+			}
 		} else if t := r.tables[c.TableID()]; t != nil {
 			moves[t] = append(moves[t], c)
 		}
@@ -59,12 +68,17 @@ func (r *room) applyToTables(changes []*store.Change) {
 	}
 }
 
-// invalidate has every standing and view read again.
-func (r *room) invalidate() {
-	for _, t := range r.tables {
-		t.standings.invalidate()
-		for _, v := range t.views {
+// restart drops what the standings and views know. Views of a table that is known to be empty need no read.
+func (t *liveTable) restart(isEmpty bool) {
+	t.standings.invalidate()
+	for _, v := range t.views {
+		if isEmpty {
+			v.empty()
+		} else {
 			v.invalidate()
 		}
 	}
 }
+
+// isShared reports whether other programs write the table too.
+func (t *liveTable) isShared() bool { return t.table.Settings.RedisKey != nil }

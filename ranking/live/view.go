@@ -1,8 +1,7 @@
 package live
 
 import (
-	"context"
-	"reflect"
+	"maps"
 	"slices"
 	"time"
 
@@ -10,10 +9,10 @@ import (
 )
 
 const (
-	// minReadInterval bounds the reads of a view that has no throttle.
-	minReadInterval = 5 * time.Millisecond
-	// maxIdleReadInterval bounds the reads of a view that has a long throttle, while they show nothing new.
-	maxIdleReadInterval = time.Second
+	// minDraftInterval bounds the work for a view that has no throttle.
+	minDraftInterval = 5 * time.Millisecond
+	// maxIdleDraftInterval bounds the work for a view that has a long throttle, while it shows nothing new.
+	maxIdleDraftInterval = time.Second
 	// lazyInterval is how long a rename, or a total that changed while the rows did not, may take to show.
 	lazyInterval = 2 * time.Second
 )
@@ -21,134 +20,132 @@ const (
 type rowsSubscribers map[*rowsSubscriber]struct{}
 
 // view is some rows of a live table, and all who watch those.
+// Its mirror follows the table; a draft of it is made when one is due, and published once it has its profiles.
 type view struct {
 	viewKey
 	players     []string
 	subscribers rowsSubscribers
-	// newcomers wait for a read that starts after they came.
-	newcomers rowsSubscribers
+	// newcomers wait for a draft that was begun after they came, and arrivals for the one after that.
+	newcomers, arrivals rowsSubscribers
 
-	// page was read from the table with that id.
-	page     *store.Page
-	tableID  string
-	profiles []*store.Player
-	// edition counts the reads that showed something new.
+	mirror    mirror
+	draft     *draft // nil unless one waits for profiles
+	published draft
+	// edition counts the drafts that showed something new.
 	edition int
 	unsent  bool
 
-	// friends is a private copy of a view among players, kept up to date. While none of them moves
-	// their order holds, so ranking up to 1,000 of them again would be waste. It is nil if that is needed.
-	friends *store.Page
+	// profiles are those of the published rows that have not moved since. None was read before profilesReadAt.
+	profiles       map[string]*store.Player
+	profilesReadAt time.Time
 
-	stale      bool
-	nextReadAt time.Time
-	expiresAt  time.Time // zero if it does not
+	// stale is set if the mirror may differ from the last draft.
+	stale       bool
+	nextDraftAt time.Time
+	expiresAt   time.Time // zero if it does not
+	// lackingSince is zero unless it waits for its turn to read.
+	lackingSince           time.Time
+	rowsReadAt, listReadAt time.Time
 }
 
-func (v *view) invalidate() { v.stale, v.friends = true, nil }
+func newView(key viewKey, table *store.Table) *view {
+	players := key.players()
+	return &view{
+		viewKey: key, players: players, mirror: newMirror(key, players, table),
+		subscribers: make(rowsSubscribers), newcomers: make(rowsSubscribers), arrivals: make(rowsSubscribers),
+	}
+}
+
+func (v *view) invalidate() {
+	v.stale = true
+	v.mirror.forget()
+}
+
+func (v *view) empty() {
+	v.stale = true
+	v.mirror.empty()
+}
 
 func (v *view) apply(moves []*store.Change) {
+	last := v.published.page
+	if v.draft != nil {
+		last = v.draft.page
+	}
 	for _, c := range moves {
-		if v.page == nil || c.Version <= v.page.Version {
+		v.mirror.apply(c)
+		delete(v.profiles, c.PlayerID)
+		if v.stale || last == nil {
 			continue
 		}
-		if _, isNamed := slices.BinarySearch(v.players, c.PlayerID); isNamed {
-			v.invalidate()
-		} else if v.friends != nil {
-			v.friends.Total = c.Total
-			for _, e := range v.friends.Entries {
-				c.Shift(e)
-			}
-		}
-		v.stale = v.stale || c.Reaches(v.page)
-		if v.hasTotals && c.Total != v.page.Total && v.expiresAt.IsZero() {
+		_, isNamed := slices.BinarySearch(v.players, c.PlayerID)
+		v.stale = isNamed || c.Reaches(last)
+		if v.hasTotals && c.Total != last.Total && v.expiresAt.IsZero() {
 			v.expiresAt = time.Now().Add(lazyInterval)
 		}
 	}
 }
 
-func (t *liveTable) viewReadings(now time.Time) (readings []reading) {
-	r, table := t.room, t.table
+// welcome begins a draft that has all that was written before the arrivals came. The feed has brought their moves.
+func (v *view) welcome(isShared bool, now time.Time) {
+	v.newcomers, v.arrivals = v.arrivals, v.newcomers
+	v.draft, v.profiles, v.stale = nil, nil, true
+	if isShared {
+		v.listReadAt = now
+		v.invalidate()
+	}
+}
+
+// draftViews makes the drafts that are due, and returns the readings that the rest of them need.
+func (t *liveTable) draftViews(now time.Time) (readings []reading) {
+	r, isShared := t.room, t.isShared()
 	for _, v := range t.views {
-		v.stale = v.stale || !v.expiresAt.IsZero() && r.due(v.expiresAt, now)
-		if len(v.newcomers) == 0 && (!v.stale || !r.due(v.nextReadAt, now)) {
-			continue
+		if len(v.newcomers) == 0 && len(v.arrivals) > 0 {
+			v.welcome(isShared, now)
 		}
-		var profiles []*store.Player
-		readings = append(readings, reading{
-			read: func(ctx context.Context) (page *store.Page, err error) {
-				if page, err = v.read(ctx, table); err == nil && v.hasProfiles {
-					profiles, err = profilesOf(ctx, page)
-				}
-				return page, err
-			},
-			use: func(page *store.Page) {
-				if v.use(table.ID(), page, profiles, now); !v.expiresAt.IsZero() {
-					r.due(v.expiresAt, now)
-				}
-			},
-		})
+		v.stale = v.stale || !v.expiresAt.IsZero() && r.due(v.expiresAt, now)
+		isUrgent := len(v.newcomers) > 0
+		isDue := v.draft == nil && v.stale && (isUrgent || r.due(v.nextDraftAt, now))
+		switch isLacking := isDue && !v.makeDraft(t.table, t.table.Version, now); {
+		case v.draft != nil:
+			readings = append(readings, v.inTurn(v.profileReading(t.table, now), now))
+		case !isLacking:
+			if !v.expiresAt.IsZero() {
+				r.due(v.expiresAt, now)
+			}
+			if len(v.arrivals) > 0 {
+				r.wake() // their turn has come
+			}
+		case isUrgent || !isShared || r.due(v.rowsReadAt.Add(r.hub.pacer.pause(v.mirror.capacity())), now):
+			readings = append(readings, v.inTurn(v.mirrorReading(t.table, now), now))
+		}
 	}
 	return readings
 }
 
-func (v *view) read(ctx context.Context, t *store.Table) (*store.Page, error) {
-	switch {
-	case v.friends != nil:
-		page := v.friends.First(v.first)
-		page.Version = t.Version
-		return page, nil
-	case v.around:
-		return t.Around(ctx, v.playerLines, v.first)
-	case v.among:
-		page, err := t.Among(ctx, v.players)
-		if err != nil {
-			return nil, err
-		}
-		return page.First(v.first), nil
+// inTurn keeps the view's place in the queue until the reading has been made.
+func (v *view) inTurn(r reading, now time.Time) reading {
+	if v.lackingSince.IsZero() {
+		v.lackingSince = now
 	}
-	return t.Entries(ctx, store.Range{First: &v.first})
+	r.since = v.lackingSince
+	return r.then(func(int64) { v.lackingSince = time.Time{} })
 }
 
-func profilesOf(ctx context.Context, page *store.Page) ([]*store.Player, error) {
-	profiles := make([]*store.Player, len(page.Entries))
-	for i, e := range page.Entries {
-		var err error
-		if profiles[i], err = e.Player(ctx); err != nil {
-			return nil, err
+// mirrorReading drafts as soon as it is used, since later moves may leave the mirror lacking again.
+func (v *view) mirrorReading(table *store.Table, now time.Time) reading {
+	r := v.mirror.lack(table)
+	return r.then(func(version int64) {
+		if !r.isList {
+			v.rowsReadAt = now
 		}
-	}
-	return profiles, nil
+		v.makeDraft(table, version, now)
+	})
 }
 
-func (v *view) use(tableID string, page *store.Page, profiles []*store.Player, now time.Time) {
-	pause := min(v.throttle, maxIdleReadInterval)
-	isSame := v.tableID == tableID && sameRows(v.page, page) && (!v.hasTotals || sameTotals(v.page, page))
-	if !isSame || !reflect.DeepEqual(v.profiles, profiles) {
-		v.edition++
-		v.unsent, pause = true, v.throttle
-	}
-	v.tableID, v.page, v.profiles = tableID, page, profiles
-	v.stale, v.nextReadAt, v.expiresAt = false, now.Add(max(pause, minReadInterval)), time.Time{}
-	if v.among {
-		v.friends = page.First(v.first)
-	}
-	if v.hasProfiles {
-		v.expiresAt = now.Add(lazyInterval)
-	}
-	for s := range v.newcomers {
-		v.subscribers[s], v.unsent = struct{}{}, true
-	}
+func (v *view) admitNewcomers() {
+	v.unsent = v.unsent || len(v.newcomers) > 0
+	maps.Copy(v.subscribers, v.newcomers)
 	clear(v.newcomers)
-}
-
-func sameRows(a, b *store.Page) bool {
-	return a.HasNext == b.HasNext && a.HasPrevious == b.HasPrevious && slices.EqualFunc(a.Entries, b.Entries, (*store.Entry).Same)
-}
-
-// sameTotals looks at each row too, as a DENSE rank can stay while its TopPercent moves.
-func sameTotals(a, b *store.Page) bool {
-	return a.Total == b.Total && slices.EqualFunc(a.Entries, b.Entries, func(a, b *store.Entry) bool { return a.TopPercent() == b.TopPercent() })
 }
 
 func (t *liveTable) flushViews(now time.Time) {
@@ -162,7 +159,7 @@ func (t *liveTable) flushViews(now time.Time) {
 			case s.edition == v.edition:
 			case t.room.due(s.nextAt, now):
 				s.withdraw()
-				s.send(v.page, now)
+				s.send(v.published.page, now)
 				s.edition = v.edition
 			default:
 				v.unsent = true

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"strings"
 
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/internal/boards"
@@ -54,11 +55,17 @@ var changeKinds = map[records.Kind]ChangeKind{
 }
 
 // changesIn returns none for a message that does not parse, which so leaves a gap like one that was lost.
-func (s *Store) changesIn(rules *boards.Rules, message string) []*Change {
-	parsed, _ := records.ParseMessage(rules.Codec, message)
+func (s *Store) changesIn(rules *boards.Rules, messages ...string) []*Change {
+	var parsed []records.Record
+	for _, message := range messages {
+		more, _ := records.ParseMessage(rules.Codec, message)
+		parsed = append(parsed, more...)
+	}
 	changes, table, players := make([]*Change, len(parsed)), rules.Current, &roster{}
 	for i := range parsed {
 		r := &parsed[i]
+		// Whoever keeps one entry must not keep the whole message.
+		r.PlayerID, r.OldKey, r.NewKey = strings.Clone(r.PlayerID), strings.Clone(r.OldKey), strings.Clone(r.NewKey)
 		if r.Table != table.ID {
 			table = rules.Table(r.Table)
 		}

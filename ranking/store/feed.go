@@ -20,7 +20,7 @@ const (
 )
 
 // Feed is every change to one board, in commit order, each once; a [Sync] takes the place of any that
-// are lost. It is for one goroutine. To serve many subscribers from one Feed, use package live.
+// are lost, or more than 16 MiB behind. It is for one goroutine. To serve many subscribers from one Feed, use package live.
 type Feed struct {
 	store *Store
 	board *boards.Board
@@ -169,18 +169,18 @@ func (f *Feed) head(ctx context.Context) (*Table, time.Duration, error) {
 
 func (f *Feed) changesUntil(ctx context.Context, head *Table) ([]*Change, error) {
 	changes, at := chain(f.early, f.table.Version, head.Version), f.table.Version
-	for {
+	for pulled := 0; ; {
 		if len(changes) > 0 {
 			at = changes[len(changes)-1].Version
 		}
 		if at == head.Version {
 			return changes, nil
 		}
-		more, err := f.History(ctx, at, head.Version)
+		more, bytes, err := f.history(ctx, at, head.Version)
 		if err != nil {
 			return nil, err
 		}
-		if len(more) == 0 {
+		if pulled += bytes; len(more) == 0 || pulled > boards.MaxCatchUpBytes {
 			return append(changes, &Change{Kind: Sync, Version: head.Version, Period: head.Period}), nil
 		}
 		changes = append(changes, more...)
@@ -201,13 +201,17 @@ func chain(changes []*Change, after, until int64) []*Change {
 // History returns the first few changes after one version, up to another. It returns none if the
 // board's history does not continue from that version. Any goroutine may call it.
 func (f *Feed) History(ctx context.Context, after, until int64) ([]*Change, error) {
+	changes, _, err := f.history(ctx, after, until)
+	return changes, err
+}
+
+func (f *Feed) history(ctx context.Context, after, until int64) (changes []*Change, bytes int, err error) {
 	if after < 0 || after >= until {
-		return nil, nil
+		return nil, 0, nil
 	}
 	messages, err := f.board.Messages(ctx, after, until)
-	var changes []*Change
 	for _, message := range messages {
-		changes = append(changes, f.store.changesIn(f.board.Rules(), message)...)
+		bytes += len(message)
 	}
-	return chain(changes, after, until), err
+	return chain(f.store.changesIn(f.board.Rules(), messages...), after, until), bytes, err
 }

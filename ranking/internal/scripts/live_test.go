@@ -1,0 +1,3 @@
+package scripts
+
+func init() { all = append(all, Locate{}, Survey{}) }
