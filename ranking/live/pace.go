@@ -48,17 +48,20 @@ func (p *pacer) pause(cost int) time.Duration {
 // interval is the time after which a watcher reads again, though it has seen no move.
 func (p *pacer) interval(cost int) time.Duration { return max(sharedKeyInterval, p.pause(cost)) }
 
-// expireShared has what was read from a shared key read again when that is due.
-func (t *liveTable) expireShared(now time.Time) {
+// expireStandings has what was read from a shared key read again when that is due, as does expireViews.
+func (t *liveTable) expireStandings(now time.Time) {
 	r, pacer := t.room, &t.room.hub.pacer
 	if r.due(t.standings.expiredAt.Add(pacer.interval(1)), now) {
 		t.standings.invalidate()
 		t.standings.expiredAt = now
 		r.due(now.Add(pacer.interval(1)), now)
 	}
+}
+
+func (t *liveTable) expireViews(now time.Time) {
+	r, pacer := t.room, &t.room.hub.pacer
 	for _, v := range t.views {
 		if v.hasLongList() && r.due(v.listReadAt.Add(pacer.interval(listCost(len(v.players)))), now) {
-			v.listReadAt = now
 			v.invalidate()
 		}
 		if r.due(v.rowsReadAt.Add(pacer.interval(v.mirror.capacity())), now) {

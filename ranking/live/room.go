@@ -145,12 +145,7 @@ func (r *room) serve(ctx context.Context, arrivals, departures []*ticket) error 
 	if r.feed == nil {
 		return nil
 	}
-	// All that needs no read goes out first.
-	readings := r.plan(time.Now())
-	for _, t := range r.tables {
-		t.flushViews(time.Now())
-		t.flushStandings(ctx, time.Now())
-	}
+	readings := r.send(ctx)
 	if time.Since(r.history.checkedAt) >= historyCheckInterval {
 		r.history.check(ctx)
 	}
@@ -190,18 +185,25 @@ func (r *room) apply(changes []*store.Change, err error, readings ...reading) er
 	return err
 }
 
-// plan makes the drafts that are due, and returns what to read in this step.
-func (r *room) plan(now time.Time) []reading {
+// send delivers all that is due and needs no read, and returns what to read in this step.
+func (r *room) send(ctx context.Context) []reading {
 	isShared := r.head.Settings.RedisKey != nil
 	if isShared {
 		r.hub.pacer.replace(&r.paced, r.demand())
 	}
 	var forViews, forStandings []reading
 	for _, t := range r.tables {
+		now := time.Now()
 		if isShared {
-			t.expireShared(now)
+			t.expireViews(now)
 		}
-		forViews, forStandings = append(forViews, t.draftViews(now)...), append(forStandings, t.standingReadings()...)
+		forViews = append(forViews, t.draftViews(now)...)
+		t.flushViews(time.Now())
+		t.flushStandings(ctx, time.Now())
+		if isShared {
+			t.expireStandings(now) // only now, or a slow read would expire unsent
+		}
+		forStandings = append(forStandings, t.standingReadings()...)
 	}
 	return append(oneStepOf(forViews), forStandings...)
 }

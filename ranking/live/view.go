@@ -86,11 +86,10 @@ func (v *view) apply(moves []*store.Change) {
 }
 
 // welcome begins a draft that has all that was written before the arrivals came. The feed has brought their moves.
-func (v *view) welcome(isShared bool, now time.Time) {
+func (v *view) welcome(isShared bool) {
 	v.newcomers, v.arrivals = v.arrivals, v.newcomers
 	v.draft, v.profiles, v.stale = nil, nil, true
 	if isShared {
-		v.listReadAt = now
 		v.invalidate()
 	}
 }
@@ -100,7 +99,7 @@ func (t *liveTable) draftViews(now time.Time) (readings []reading) {
 	r, isShared := t.room, t.isShared()
 	for _, v := range t.views {
 		if len(v.newcomers) == 0 && len(v.arrivals) > 0 {
-			v.welcome(isShared, now)
+			v.welcome(isShared)
 		}
 		v.stale = v.stale || !v.expiresAt.IsZero() && r.due(v.expiresAt, now)
 		isUrgent := len(v.newcomers) > 0
@@ -135,7 +134,9 @@ func (v *view) inTurn(r reading, now time.Time) reading {
 func (v *view) mirrorReading(table *store.Table, now time.Time) reading {
 	r := v.mirror.lack(table)
 	return r.then(func(version int64) {
-		if !r.isList {
+		if r.isList {
+			v.listReadAt = time.Now() // or a slow read would expire before its rows were read
+		} else {
 			v.rowsReadAt = now
 		}
 		v.makeDraft(table, version, now)
