@@ -87,7 +87,7 @@ func (b *bench) throughput(ctx context.Context, s *system, r request) (sample, e
 	cpu := func() (server, redis, self float64) {
 		server, _ = s.server.usage()
 		self, _ = process{pid: os.Getpid()}.usage()
-		return server, s.info(ctx, "CPU", "used_cpu_user") + s.info(ctx, "CPU", "used_cpu_sys"), self
+		return server, s.redisCPU(ctx), self
 	}
 	serverBefore, redisBefore, selfBefore := cpu()
 	latencies, rate, err := load{system: s, request: r, connections: b.Connections, duration: b.Duration}.run(ctx)

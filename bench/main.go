@@ -26,6 +26,8 @@ type options struct {
 	Connections    int           `default:"64" help:"Connections that send requests."`
 	Sockets        int           `default:"10000" help:"Websockets in broadcast and watchers."`
 	WriteRate      int           `default:"1000" help:"Scores a second in mixed and watchers."`
+	FriendLists    int           `default:"150" help:"Subscribers in friends, each with a list of its own."`
+	FriendRows     int           `default:"1" help:"Rows that each of them shows, up to 100."`
 	Rounds         int           `default:"3" help:"Runs of each side of a comparison."`
 	Duration       time.Duration `default:"3s" help:"Length of one run."`
 	Server         string        `type:"existingfile" placeholder:"FILE" help:"A tiebreak binary to use instead of building one."`
@@ -57,8 +59,8 @@ func (o *options) Validate() error {
 		return errors.New("a baseline is the only peer: remove --podium-url")
 	case o.Chart != "" && o.PodiumURL == nil:
 		return errors.New("--chart draws the ratios to Podium, so it needs --podium-url")
-	case min(o.Connections, o.Sockets, o.WriteRate, o.Rounds) < 1 || o.Duration <= 0:
-		return errors.New("--connections, --sockets, --write-rate, --rounds and --duration must be positive")
+	case min(o.Connections, o.Sockets, o.WriteRate, o.FriendLists, o.FriendRows, o.Rounds) < 1 || o.Duration <= 0:
+		return errors.New("--connections, --sockets, --write-rate, --friend-lists, --friend-rows, --rounds and --duration must be positive")
 	case min(o.Players, o.LargePlayers) < max(listSize, pacedConnections, o.Connections) || max(o.Players, o.LargePlayers) > maxPlayers:
 		return fmt.Errorf("--players and --large-players must be from %d to %d", max(listSize, pacedConnections, o.Connections), maxPlayers)
 	}
@@ -72,7 +74,7 @@ func isLoopback(addr string) bool {
 
 func newParser(o *options) *kong.Kong {
 	return kong.Must(o, kong.Name("bench"), kong.Description("Measures Tiebreak. Run it from inside the module."), kong.Vars{
-		"workloads": "memory,submit,rank,around,top10,top100,mixed,lists,broadcast,watchers,scale",
+		"workloads": "memory,submit,rank,around,top10,top100,mixed,lists,broadcast,watchers,friends,scale",
 		"board":     board,
 	})
 }
@@ -158,6 +160,7 @@ func (b *bench) runWorkload(ctx context.Context, name string) error {
 		"lists":     b.lists,
 		"broadcast": b.broadcast,
 		"watchers":  b.watchers,
+		"friends":   b.friends,
 		"scale":     b.scale,
 	}[name](ctx)
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/tiebreak/tiebreak/internal/redistest"
 )
 
-const tiny = "--players 200 --large-players 1500 --connections 4 --sockets 20 --write-rate 200 --rounds 1 --duration 100ms"
+const tiny = "--players 200 --large-players 1500 --connections 4 --sockets 20 --write-rate 200 --friend-lists 3 --rounds 1 --duration 100ms"
 
 func parse(args string) (o options, err error) {
 	_, err = newParser(&o).Parse(strings.Fields(args))

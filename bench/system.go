@@ -70,6 +70,11 @@ func (s *system) info(ctx context.Context, section, field string) float64 {
 	return value
 }
 
+// redisCPU returns the CPU seconds that Redis has used so far.
+func (s *system) redisCPU(ctx context.Context) float64 {
+	return s.info(ctx, "CPU", "used_cpu_user") + s.info(ctx, "CPU", "used_cpu_sys")
+}
+
 func startTiebreak(ctx context.Context, name, binary, redisAddr string, players int) (*system, error) {
 	s, err := openSystem(ctx, name, redisAddr, players)
 	if err != nil {
