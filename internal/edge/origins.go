@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/rs/cors"
@@ -21,16 +22,24 @@ type origins struct {
 	open bool
 	// listed matches --allowed-origins, and is nil if there are none.
 	listed *cors.Cors
+	// named is --allowed-origins as given, for the origins that no pattern may stand for.
+	named []string
 }
+
+// Packaged apps send these origins. So do every downloaded page and any site's sandboxed frame.
+const fileOrigin, nullOrigin = "file://", "null"
 
 // ParseOrigins reads origins, in which one * stands for any text.
 func ParseOrigins(texts []string) ([]string, error) {
 	patterns := make([]string, len(texts))
 	for i, origin := range texts {
-		patterns[i] = strings.TrimSuffix(strings.TrimSpace(origin), "/")
+		if patterns[i] = strings.TrimSpace(origin); patterns[i] == fileOrigin || patterns[i] == nullOrigin {
+			continue
+		}
+		patterns[i] = strings.TrimSuffix(patterns[i], "/")
 		scheme, host, _ := strings.Cut(patterns[i], "://")
 		if patterns[i] != "*" && (scheme == "" || host == "" || strings.ContainsAny(host, "/?#@ ")) {
-			return nil, fmt.Errorf("%q is not an origin: write it like https://game.example", origin)
+			return nil, fmt.Errorf("%q is not an origin: write it like https://game.example, or as file:// or null", origin)
 		}
 		// Browsers leave a default port out.
 		patterns[i] = strings.TrimSuffix(patterns[i], map[string]string{"http": ":80", "https": ":443"}[scheme])
@@ -39,7 +48,7 @@ func ParseOrigins(texts []string) ([]string, error) {
 }
 
 func newOrigins(patterns []string, open bool) *origins {
-	o := &origins{open: open}
+	o := &origins{open: open, named: patterns}
 	if len(patterns) > 0 {
 		o.listed = cors.New(cors.Options{AllowedOrigins: patterns})
 	}
@@ -48,7 +57,15 @@ func newOrigins(patterns []string, open bool) *origins {
 
 // allows reports whether a page from another origin may call.
 func (o *origins) allows(origin string) bool {
+	if isOfNoSite(origin) {
+		return slices.Contains(o.named, origin)
+	}
 	return (o.open && isLoopback(hostOf(origin))) || o.isListed(origin)
+}
+
+func isOfNoSite(origin string) bool {
+	scheme, _, _ := strings.Cut(origin, ":")
+	return strings.EqualFold(origin, nullOrigin) || strings.EqualFold(scheme, "file")
 }
 
 func (o *origins) isListed(origin string) bool {
@@ -58,7 +75,7 @@ func (o *origins) isListed(origin string) bool {
 // allowsSocket is CORS for websockets, which browsers leave to the server. Other clients send no Origin.
 func (o *origins) allowsSocket(r *http.Request) bool {
 	origin := r.Header.Get("Origin")
-	return origin == "" || strings.EqualFold(hostOf(origin), r.Host) || o.allows(origin)
+	return origin == "" || (!isOfNoSite(origin) && strings.EqualFold(hostOf(origin), r.Host)) || o.allows(origin)
 }
 
 // guard adds CORS to next. On an open server it also turns away other sites' pages, which the
