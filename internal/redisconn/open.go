@@ -28,7 +28,10 @@ const (
 var errReplicaReads = errors.New("the Redis URL asks to read from replicas, which could miss an acknowledged score; " +
 	"remove read_only, replica_only, route_by_latency and route_randomly")
 
-// Open returns a client for a redis:// or rediss:// URL. The mode is "standalone" (or empty),
+// schemes maps those that a URL may have to the two that go-redis knows.
+var schemes = map[string]string{"redis": "redis", "rediss": "rediss", "valkey": "redis", "valkeys": "rediss"}
+
+// Open returns a client for a redis://, rediss://, valkey:// or valkeys:// URL. The mode is "standalone" (or empty),
 // "sentinel" or "cluster". It does not connect, and its errors never quote a password.
 func Open(rawURL, mode string) (redis.UniversalClient, error) {
 	u, err := parse(rawURL)
@@ -56,8 +59,8 @@ func parse(rawURL string) (*url.URL, error) {
 		return nil, errors.New("the Redis URL is malformed; write it as redis://user:password@host:6379/0, " +
 			"and percent-encode any of / ? # % @ in the password")
 	}
-	if u.Scheme != "redis" && u.Scheme != "rediss" || u.Opaque != "" {
-		return nil, errors.New("the Redis URL must start with redis:// or, for TLS, rediss://")
+	if u.Scheme = schemes[u.Scheme]; u.Scheme == "" || u.Opaque != "" {
+		return nil, errors.New("the Redis URL must start with redis:// or valkey://; or, for TLS, rediss:// or valkeys://")
 	}
 	return u, nil
 }

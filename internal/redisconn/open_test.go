@@ -2,6 +2,7 @@ package redisconn_test
 
 import (
 	"context"
+	"crypto/tls"
 	"crypto/x509"
 	"os"
 	"testing"
@@ -113,4 +114,29 @@ func TestClusterURLReachesEveryMasterFromOne(t *testing.T) {
 	for _, node := range cluster.Nodes {
 		assert.Equal(t, int64(1), node.Do("DBSIZE"))
 	}
+}
+
+func TestEverySchemeInEveryMode(t *testing.T) {
+	t.Parallel()
+	for mode, rest := range map[string]string{"standalone": "?", "sentinel": "?master_name=main&", "cluster": "?"} {
+		configOf := func(url string) *tls.Config {
+			client := open(t, url, mode)
+			if cluster, ok := client.(*redis.ClusterClient); ok {
+				return cluster.Options().TLSConfig
+			}
+			return client.(*redis.Client).Options().TLSConfig
+		}
+		rest = "://" + redistest.FreeAddr(t) + rest
+		for _, scheme := range []string{"redis", "valkey"} {
+			assert.Nil(t, configOf(scheme+rest), mode)
+			assert.False(t, configOf(scheme+"s"+rest).InsecureSkipVerify, mode)
+			assert.True(t, configOf(scheme+"s"+rest+"skip_verify=true").InsecureSkipVerify, mode)
+		}
+	}
+}
+
+func TestSkipVerifyTakesAnUnknownCertificate(t *testing.T) {
+	t.Parallel()
+	server, _ := redistest.StartTLS(t)
+	require.NoError(t, open(t, "valkeys://"+server.Addr+"?skip_verify=true", "").Ping(t.Context()).Err())
 }

@@ -26,7 +26,7 @@ type Command struct {
 	Demo      bool   `help:"Add sample boards, and simulate players."`
 	LogFormat string `default:"text" enum:"text,json" help:"Or json."`
 
-	RedisURL      string `group:"Store" name:"redis-url" placeholder:"URL" help:"redis:// or rediss://; else the embedded store."`
+	RedisURL      string `group:"Store" name:"redis-url" placeholder:"URL" help:"redis[s]:// or valkey[s]://; else embedded."`
 	RedisMode     string `group:"Store" default:"standalone" enum:"standalone,sentinel,cluster" help:"Or sentinel, or cluster."`
 	RedisReplicas uint8  `group:"Store" default:"0" help:"Replicas that must hold each write."`
 	KeyPrefix     string `group:"Store" default:"tiebreak" help:"Lets several games share a Redis."`
