@@ -36,28 +36,36 @@ type Metrics struct {
 	redisFailure *prometheus.CounterVec
 }
 
-// New returns empty metrics.
+// New returns metrics in which every known series is at zero, since an alert cannot see a series rise from nothing.
 func New() *Metrics {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	add := promauto.With(prometheus.WrapRegistererWithPrefix("tiebreak_", registry))
-	counter := func(name, help, label string) *prometheus.CounterVec {
-		return add.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, []string{label})
+	counter := func(name, help string, by label) *prometheus.CounterVec {
+		vec := add.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, []string{by.name})
+		for _, value := range by.values {
+			vec.WithLabelValues(value)
+		}
+		return vec
 	}
-	histogram := func(name, help, label string) *prometheus.HistogramVec {
-		return add.NewHistogramVec(prometheus.HistogramOpts{Name: name, Help: help, Buckets: secondsBuckets}, []string{label})
+	histogram := func(name, help string, by label) *prometheus.HistogramVec {
+		vec := add.NewHistogramVec(prometheus.HistogramOpts{Name: name, Help: help, Buckets: secondsBuckets}, []string{by.name})
+		for _, value := range by.values {
+			vec.WithLabelValues(value)
+		}
+		return vec
 	}
 	return &Metrics{
 		Sockets:       add.NewGauge(prometheus.GaugeOpts{Name: "websockets", Help: "Open websockets."}),
 		EventStreams:  add.NewGauge(prometheus.GaugeOpts{Name: "event_streams", Help: "Open SSE streams."}),
 		Subscriptions: add.NewGauge(prometheus.GaugeOpts{Name: "subscriptions", Help: "Running subscriptions."}),
 		Messages:      add.NewCounter(prometheus.CounterOpts{Name: "subscription_messages_total", Help: "Messages sent to subscribers."}),
-		SocketCloses:  counter("websocket_closes_total", "Websockets that the server closed, by close code.", "code"),
+		SocketCloses:  counter("websocket_closes_total", "Websockets that the server closed, by close code.", closeCodes),
 		registry:      registry,
-		operations:    histogram("operation_seconds", "Time to answer a query or mutation, by its first field.", "field"),
-		errors:        counter("errors_total", "Responses with errors, by the first one's code.", "code"),
-		redisCalls:    histogram("redis_call_seconds", "Round trips to the store, by command.", "command"),
-		redisFailure:  counter("redis_failures_total", "Round trips to the store that failed, by command.", "command"),
+		operations:    histogram("operation_seconds", "Time to answer a query or mutation, by its first field.", rootFields()),
+		errors:        counter("errors_total", "Responses with errors, by the first one's code.", errorCodes()),
+		redisCalls:    histogram("redis_call_seconds", "Round trips to the store, by command.", redisCommands),
+		redisFailure:  counter("redis_failures_total", "Round trips to the store that failed, by command.", redisCommands),
 	}
 }
 
@@ -75,11 +83,22 @@ func (m *Metrics) WatchBoards(count func() int) {
 
 // Answered records the duration of a query or mutation.
 func (m *Metrics) Answered(ctx context.Context, op *graphql.OperationContext) {
-	name := "fragment"
-	if field, ok := op.Operation.SelectionSet[0].(*ast.Field); ok {
-		name = field.Definition.Name // the field's own Name would keep the whole document alive
+	m.operations.WithLabelValues(firstField(op)).Observe(time.Since(graphql.GetStartTime(ctx)).Seconds())
+}
+
+// firstField names the first field that the operation runs, passing over the __typename that clients add.
+// It takes the name from the schema: a field's own Name would keep the whole document alive.
+func firstField(op *graphql.OperationContext) string {
+	selections := op.Operation.SelectionSet
+	if field, ok := selections[0].(*ast.Field); ok && field.Name != typename && len(field.Directives) == 0 {
+		return field.Definition.Name // the usual case, without an allocation
 	}
-	m.operations.WithLabelValues(name).Observe(time.Since(graphql.GetStartTime(ctx)).Seconds())
+	for _, field := range graphql.CollectFields(op, selections, nil) {
+		if field.Name != typename {
+			return field.Definition.Name
+		}
+	}
+	return typename
 }
 
 // CountErrors records resp if it has errors.
@@ -93,7 +112,7 @@ func (m *Metrics) CountErrors(resp *graphql.Response) {
 	case ranking.Code:
 		m.Failed(code)
 	default:
-		m.Failed("NONE")
+		m.Failed(noCode)
 	}
 }
 

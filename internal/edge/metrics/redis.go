@@ -3,13 +3,30 @@ package metrics
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/redis/go-redis/v9"
 )
 
+var (
+	// detours are answers that tell the client how to send the command instead.
+	detours = []string{"NOSCRIPT", "MOVED ", "ASK "}
+	// probes are commands that Redis is free to refuse. A wrong password also fails the command that needed the connection.
+	probes = []string{"hello", "client", "command", "info"}
+)
+
 // RedisHook returns a hook that times a client's round trips.
 func (m *Metrics) RedisHook() redis.Hook { return redisHook{m} }
+
+// WatchRedis adds that hook to a client, or to each node of a cluster, as some calls go straight to a node.
+func (m *Metrics) WatchRedis(client redis.UniversalClient) {
+	if cluster, ok := client.(*redis.ClusterClient); ok {
+		cluster.OnNewNode(func(node *redis.Client) { node.AddHook(m.RedisHook()) })
+	} else {
+		client.AddHook(m.RedisHook())
+	}
+}
 
 type redisHook struct{ metrics *Metrics }
 
@@ -18,21 +35,41 @@ func (redisHook) DialHook(next redis.DialHook) redis.DialHook { return next }
 func (h redisHook) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
 	return func(ctx context.Context, cmd redis.Cmder) error {
 		start := time.Now()
-		return h.record(cmd.Name(), start, next(ctx, cmd))
+		err := next(ctx, cmd)
+		h.record(cmd.Name(), start, isFailure(cmd, err))
+		return err
 	}
 }
 
 func (h redisHook) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
 	return func(ctx context.Context, cmds []redis.Cmder) error {
 		start := time.Now()
-		return h.record("pipeline", start, next(ctx, cmds))
+		err := next(ctx, cmds)
+		// A pipeline's own error is only its first, and a cluster sets its commands' later if there was no answer.
+		h.record(pipeline, start, slices.ContainsFunc(cmds, func(cmd redis.Cmder) bool {
+			return isFailure(cmd, cmd.Err()) || !isAnswer(err) && isFailure(cmd, err)
+		}))
+		return err
 	}
 }
 
-func (h redisHook) record(command string, start time.Time, err error) error {
+func (h redisHook) record(command string, start time.Time, failed bool) {
 	h.metrics.redisCalls.WithLabelValues(command).Observe(time.Since(start).Seconds())
-	if err != nil && !errors.Is(err, redis.Nil) {
+	if failed {
 		h.metrics.redisFailure.WithLabelValues(command).Inc()
 	}
-	return err
+}
+
+// isFailure is false for whatever a healthy Redis causes, a caller that hangs up included.
+func isFailure(cmd redis.Cmder, err error) bool {
+	if err == nil || errors.Is(err, redis.Nil) || errors.Is(err, context.Canceled) {
+		return false
+	}
+	isDetour := slices.ContainsFunc(detours, func(prefix string) bool { return redis.HasErrorPrefix(err, prefix) })
+	return !isAnswer(err) || !isDetour && !slices.Contains(probes, cmd.Name())
+}
+
+func isAnswer(err error) bool {
+	_, ok := errors.AsType[redis.Error](err)
+	return ok
 }
