@@ -2,41 +2,64 @@ package store
 
 import (
 	"context"
-	"errors"
+	"slices"
+	"sync"
 
-	"github.com/redis/go-redis/v9"
-
-	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/fitness"
+	"github.com/tiebreak/tiebreak/ranking/internal/keys"
 	"github.com/tiebreak/tiebreak/ranking/internal/link"
-	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
 )
 
-// Check reports whether this release can use the store: it must not be of a newer format, and the
-// Redis user must be allowed its keys, channels and scripts. [ranking.Unavailable] means that Redis did not answer.
+// Check reports whether this release can use the store. It must not be of a newer format, and each master must be a 64-bit
+// Redis 6.2 or later that lets the user have its keys, its channels and every command that the store sends.
+// Check also writes scores to a scratch board, which it removes, unless Redis takes no writes for now: when full, say, or a replica.
+//
+// [ranking.Unavailable] means that Redis did not answer. A master that Check has not passed is checked before it gets a write.
 func (s *Store) Check(ctx context.Context) error {
 	space, l := s.boards.Keys, s.boards.Link
-	_, err := s.boards.Locate(ctx, "")
-	if err == nil {
-		_, err = l.Read(ctx, scripts.For(&scripts.Describe{State: space.Board("check 0").State()}))
+	l.VetMasters(func(ctx context.Context, key string) error {
+		_, err := fitness.Inspect(ctx, l, space, keys.TagFor(key))
+		return err
+	})
+	if _, err := s.boards.Locate(ctx, ""); err != nil {
+		return fitness.Explain(err, space)
 	}
-	if err == nil {
-		_, err = link.Ask(ctx, l, s.checkChannels)
+	tags, err := l.TagOnEachMaster(ctx)
+	if err != nil {
+		return fitness.Explain(err, space)
 	}
-	if cause := errors.Unwrap(err); link.IsDenied(cause) {
-		return ranking.Errorf(ranking.Forbidden,
-			"Redis refused this user (%v); check the password, and give it the ACL rules ~%s:* &%[2]s:* +@all -@dangerous", cause, space.Prefix)
+	results := make([]error, len(tags))
+	var masters sync.WaitGroup
+	for i, tag := range tags {
+		masters.Go(func() { results[i] = s.checkMaster(ctx, tag) })
 	}
-	return err
+	masters.Wait()
+
+	failures := slices.DeleteFunc(results, func(err error) bool { return err == nil })
+	switch unfit := slices.IndexFunc(failures, func(err error) bool { return !link.IsOutage(err) }); {
+	case len(failures) == 0:
+		l.TrustMasters()
+	case unfit >= 0:
+		return failures[unfit]
+	case len(failures) == len(tags):
+		return failures[0]
+	default:
+		s.logger.Warn("some of the cluster's masters did not answer, and will be checked before they get a write", "masters", len(failures))
+	}
+	return nil
 }
 
-func (s *Store) checkChannels(ctx context.Context, client redis.UniversalClient) (any, error) {
-	channel := s.boards.Keys.Channel("check")
-	if err := client.Publish(ctx, channel, "").Err(); err != nil {
-		return nil, err
+func (s *Store) checkMaster(ctx context.Context, tag string) error {
+	setback, err := fitness.Inspect(ctx, s.boards.Link, s.boards.Keys, tag)
+	if err == nil && setback == "" {
+		if err = fitness.Explain(s.rehearse(ctx, tag), s.boards.Keys); link.IsOutage(err) {
+			setback, err = err.Error(), nil
+		}
 	}
-	conn := client.Subscribe(ctx, channel)
-	defer conn.Close()
-	return conn.Receive(ctx)
+	if setback != "" {
+		s.logger.Warn("Redis has all that Tiebreak needs, but did not take a trial write", "cause", setback)
+	}
+	return s.boards.Link.AtMaster(ctx, tag, err)
 }
 
 // Ping reports whether Redis answers.

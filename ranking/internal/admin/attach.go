@@ -7,17 +7,22 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/keys"
 	"github.com/tiebreak/tiebreak/ranking/internal/link"
+	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
 )
 
 // Of a large set, sampledRuns runs of runLength values are looked at, evenly spread.
 const sampledRuns, runLength = 100, 1000
 
-// checkAttachable refuses a key that is not absent or a sorted set of COMPOSITE values.
+// checkAttachable refuses a key that the user may not write, or that is not absent or a sorted set of COMPOSITE values.
 func (a *Admin) checkAttachable(ctx context.Context, key string) error {
 	if a.boards.Keys.Owns(key) {
 		return ranking.Errorf(ranking.InvalidInput,
 			"redisKey: is one of Tiebreak's own keys; copy a board with `tiebreak export` and `tiebreak import`")
+	}
+	if err := a.checkAllowed(ctx, key); err != nil {
+		return err
 	}
 	var kind string
 	var size int64
@@ -48,6 +53,17 @@ func (a *Admin) checkAttachable(ctx context.Context, key string) error {
 		}
 	}
 	return a.checkRun(ctx, key, 0, 1)
+}
+
+// checkAllowed asks as the board's scripts will: for reading and writing, and beside a key of the store's.
+func (a *Admin) checkAllowed(ctx context.Context, key string) error {
+	reach := &scripts.Reach{Keys: []keys.Key{keys.Key(key), a.boards.Keys.Owner(keys.TagFor(key), key)}}
+	_, err := a.boards.Link.Read(ctx, scripts.For(reach))
+	if link.IsKeyDenied(err) {
+		return ranking.Errorf(ranking.InvalidInput,
+			"redisKey: is outside the ACL of this server's Redis user; let it read and write the key with the rule ~%s", key)
+	}
+	return err
 }
 
 func (a *Admin) checkRun(ctx context.Context, key string, start, end int64) error {

@@ -28,12 +28,17 @@ type Link struct {
 	replicas int
 	logger   *slog.Logger
 	failing  atomic.Bool
+	vetting  atomic.Pointer[vetting] // nil while every master is trusted
+	scratch  *scratch                // nil unless its keys are throwaway
 }
 
 // New returns a link whose writes wait for that many replicas.
 func New(client redis.UniversalClient, replicas int, logger *slog.Logger) *Link {
 	return &Link{client: client, replicas: replicas, logger: logger}
 }
+
+// Replicas returns how many replicas a write waits for.
+func (l *Link) Replicas() int { return l.replicas }
 
 // IsCluster reports whether one command is limited to one slot.
 func (l *Link) IsCluster() bool {

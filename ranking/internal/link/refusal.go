@@ -16,7 +16,10 @@ type refusal struct {
 	lasting string
 }
 
-const denied = "the store refused this server's credentials"
+const (
+	denied    = "the store refused this server's credentials"
+	keyDenied = "a key is outside the ACL of this server's Redis user; a leaderboard's redisKey needs a ~ rule of its own"
+)
 
 // Redis 6.2 wraps an error from inside a script in words of its own, so these match anywhere.
 var refusals = []refusal{
@@ -26,6 +29,8 @@ var refusals = []refusal{
 	{text: "OOM ", lasting: "the store is full"},
 	{text: "MISCONF", lasting: "the store cannot save to its disk"},
 	{text: "WRONGTYPE", lasting: "a key of this leaderboard holds another type of value"},
+	{text: "NOPERM this user has no permissions to access one of the keys", lasting: keyDenied}, // up to Redis 7.0
+	{text: "NOPERM No permissions to access a key", lasting: keyDenied},
 	{text: "NOPERM", lasting: denied}, {text: "NOAUTH", lasting: denied}, {text: "WRONGPASS", lasting: denied},
 }
 
@@ -36,20 +41,31 @@ func isAnswer(err error) bool {
 }
 
 func refusalOf(err error) *refusal {
-	if isAnswer(err) {
-		for i := range refusals {
-			if strings.Contains(err.Error(), refusals[i].text) {
-				return &refusals[i]
-			}
+	if !isAnswer(err) {
+		return nil
+	}
+	return refusalIn(err.Error())
+}
+
+func refusalIn(answer string) *refusal {
+	for i := range refusals {
+		if strings.Contains(answer, refusals[i].text) {
+			return &refusals[i]
 		}
 	}
 	return nil
 }
 
-// IsDenied reports whether err is Redis refusing the user.
-func IsDenied(err error) bool {
-	refused := refusalOf(err)
-	return refused != nil && refused.lasting == denied
+// IsSetback reports whether Redis's answer refuses a command for the state that Redis is in, rather than for who sent it.
+func IsSetback(answer string) bool {
+	refused := refusalIn(answer)
+	return refused != nil && refused.lasting != denied && refused.lasting != keyDenied
+}
+
+// IsKeyDenied reports whether a call failed as one of its keys is outside the user's ACL.
+func IsKeyDenied(err error) bool {
+	refused := refusalOf(errors.Unwrap(err))
+	return refused != nil && refused.lasting == keyDenied
 }
 
 // mayPass reports whether another attempt could succeed.

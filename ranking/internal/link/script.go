@@ -56,6 +56,17 @@ func (l *Link) Write(ctx context.Context, call scripts.Call) (scripts.Reply, err
 
 // WriteTracked is [Link.Write], and also reports whether an attempt went unanswered.
 func (l *Link) WriteTracked(ctx context.Context, call scripts.Call) (reply scripts.Reply, unsure bool, err error) {
+	if vetting := l.vetting.Load(); vetting != nil {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, CallBudget) // for the two together
+		defer cancel()
+		if err := vetting.admit(ctx, l, call.Keys[0]); err != nil {
+			return nil, false, err
+		}
+	}
+	if l.scratch != nil {
+		call = l.scratch.adopt(call)
+	}
 	err = l.retry(ctx, func(ctx context.Context) (err error) {
 		reply, err = eval(ctx, call, func(cmd *command) error {
 			err := l.sendAndReplicate(ctx, cmd, call.Keys[0])
@@ -78,18 +89,14 @@ func (l *Link) sendAndReplicate(ctx context.Context, cmd *command, key string) e
 		return l.client.Process(ctx, cmd)
 	}
 	// WAIT counts only what its own connection wrote, so the two travel together.
-	node := l.client
-	if cluster, ok := node.(*redis.ClusterClient); ok {
-		master, err := cluster.MasterForKey(ctx, key)
-		if err != nil {
-			return err
-		}
-		node = master
+	node, err := l.MasterOf(ctx, key)
+	if err != nil {
+		return err
 	}
 	wait := redis.NewIntCmd(ctx, "wait", l.replicas, replicaWait.Milliseconds())
 	pipe := node.Pipeline()
 	_ = pipe.BatchProcess(ctx, cmd, wait) // only queues
-	_, err := pipe.Exec(ctx)
+	_, err = pipe.Exec(ctx)
 	switch {
 	case cmd.Err() != nil:
 		return cmd.Err()

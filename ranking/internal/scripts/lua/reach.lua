@@ -1,0 +1,3 @@
+local args = ...
+
+return { #args.keys }
