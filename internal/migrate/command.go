@@ -37,7 +37,7 @@ func (c *Command) Run(ctx context.Context, k *kong.Context) error {
 	if storeKey.MatchString(c.Set.Key) {
 		return fmt.Errorf("%q is one of Tiebreak's own keys: copy a board with `tiebreak export` and `tiebreak import`", c.Set.Key)
 	}
-	err := sortedset.Watch(ctx, c.Set, func(set *sortedset.Set) error {
+	err := sortedset.Watch(ctx, c.Set, func(set *sortedset.Watched) error {
 		return c.migrate(ctx, set, k.Stdout, k.Stderr)
 	})
 	switch {
@@ -49,8 +49,8 @@ func (c *Command) Run(ctx context.Context, k *kong.Context) error {
 	return fmt.Errorf("%w; nothing was changed", err)
 }
 
-func (c *Command) migrate(ctx context.Context, set *sortedset.Set, stdout, stderr io.Writer) error {
-	found, err := takeSurvey(ctx, set, stderr)
+func (c *Command) migrate(ctx context.Context, set *sortedset.Watched, stdout, stderr io.Writer) error {
+	found, err := takeSurvey(ctx, set.Set, stderr)
 	if err != nil {
 		return err
 	}
@@ -67,6 +67,9 @@ func (c *Command) migrate(ctx context.Context, set *sortedset.Set, stdout, stder
 	case c.DryRun:
 		_, _ = fmt.Fprintf(stdout, "All %d members of %q can be converted; nothing was changed.\n", set.Size, set.Key)
 	default:
+		if err := checkServable(ctx, set.Client); err != nil {
+			return err
+		}
 		backup, err := convert(ctx, set, stderr)
 		if err != nil {
 			return err

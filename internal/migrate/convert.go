@@ -26,7 +26,7 @@ var errSwapUnsure = errors.New("Redis did not confirm the last step") //nolint:s
 
 // convert builds the composite set under another name, then swaps it in, in one
 // transaction. It returns the new name of the original.
-func convert(ctx context.Context, set *sortedset.Set, stderr io.Writer) (string, error) {
+func convert(ctx context.Context, set *sortedset.Watched, stderr io.Writer) (string, error) {
 	names, err := namesBeside(ctx, set.Tx, set.Key)
 	if err != nil {
 		return "", err
@@ -71,7 +71,7 @@ func discardDraft(ctx context.Context, tx *redis.Tx, names names, draft string) 
 }
 
 // build walks from the worst member to the best, giving each tie a second more of age than the one below it.
-func build(ctx context.Context, set *sortedset.Set, draft string, stderr io.Writer) error {
+func build(ctx context.Context, set *sortedset.Watched, draft string, stderr io.Writer) error {
 	now, err := set.Tx.Time(ctx).Result()
 	if err != nil {
 		return fmt.Errorf("cannot read the clock of Redis: %w", err)
@@ -103,7 +103,7 @@ func build(ctx context.Context, set *sortedset.Set, draft string, stderr io.Writ
 }
 
 // swap renames only onto unused names: replacing a big key would hold Redis up while it is freed.
-func swap(ctx context.Context, set *sortedset.Set, names names, draft string) (string, error) {
+func swap(ctx context.Context, set *sortedset.Watched, names names, draft string) (string, error) {
 	backup, err := watchUnusedBackup(ctx, set.Tx, names)
 	if err != nil {
 		return "", err

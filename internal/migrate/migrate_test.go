@@ -209,7 +209,7 @@ func TestAWriteMeanwhileIsKept(t *testing.T) {
 		fill(t, client, key)
 		var written []redis.Z
 		command := on(server.URL())
-		err := sortedset.Watch(ctx, command.Set, func(set *sortedset.Set) error {
+		err := sortedset.Watch(ctx, command.Set, func(set *sortedset.Watched) error {
 			server.Do(write...)
 			written = read(t, client, key)
 			return command.migrate(ctx, set, io.Discard, io.Discard)
@@ -256,4 +256,24 @@ func TestEndedAtAnyStep(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestARedisThatNoServerWouldTakeIsLeftAlone(t *testing.T) {
+	t.Parallel()
+	server := redistest.Start(t, "--rename-command", "ZMSCORE", "")
+	client := server.Client()
+	plain := fill(t, client, key)
+	_, err := run(t.Context(), on(server.URL()))
+	require.Regexp(t, "older than 6.2.*nothing was changed", err)
+	require.Equal(t, plain, read(t, client, key))
+	require.Equal(t, []string{key}, keys(t, client))
+}
+
+func TestTheUserNeedsNoneOfAServersRights(t *testing.T) {
+	t.Parallel()
+	server := redistest.Start(t)
+	plain := fill(t, server.Client(), key)
+	_, err := run(t.Context(), on(server.AddUser("ops", "secret", "~*realm* +@all -@scripting")))
+	require.NoError(t, err)
+	requireConverted(t, plain, read(t, server.Client(), key))
 }

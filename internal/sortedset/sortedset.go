@@ -6,72 +6,76 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/maphash"
 
 	"github.com/redis/go-redis/v9"
 
 	"github.com/tiebreak/tiebreak/internal/redisconn"
 )
 
-// A step takes Redis about a millisecond.
-const stepMembers = 1000
+const (
+	// A step takes Redis about a millisecond.
+	stepMembers = 1000
+	// A member that moves between two steps hides one at their edge. With other edges, it cannot hide the same one again.
+	otherStepMembers = 997
+)
 
 // ErrChanged means that the steps did not all see the same set.
 var ErrChanged = errors.New("another program wrote to the set meanwhile: stop the programs that write to it, then run this again")
 
 // Flags say where the set is.
 type Flags struct {
-	RedisURL  string `name:"redis-url" placeholder:"URL" help:"The Redis that holds the set: redis:// or rediss://."`
+	RedisURL  string `name:"redis-url" placeholder:"URL" help:"The Redis that holds the set: redis[s]:// or valkey[s]://."`
 	RedisMode string `default:"standalone" enum:"standalone,sentinel,cluster" help:"One of ${enum}."`
 	Key       string `help:"The sorted set."`
 }
 
-// Set is a sorted set under WATCH.
-type Set struct {
-	// Tx is the watching connection. Once lost it stays lost, so the WATCH cannot lapse unseen.
-	Tx   *redis.Tx
-	Key  string
-	Size int64
-}
-
-// Watch connects, and calls use once.
-func Watch(ctx context.Context, flags Flags, use func(*Set) error) error {
-	if flags.RedisURL == "" || flags.Key == "" {
+// use connects, and calls do with the client and the node that has the key.
+func (f Flags) use(ctx context.Context, do func(client, node redis.UniversalClient) error) error {
+	if f.RedisURL == "" || f.Key == "" {
 		return errors.New("name the sorted set with both --redis-url and --key")
 	}
-	client, err := redisconn.Open(flags.RedisURL, flags.RedisMode)
+	client, err := redisconn.Open(f.RedisURL, f.RedisMode)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = client.Close() }()
-	return watch(ctx, client, flags.Key, use)
-}
-
-func watch(ctx context.Context, client redis.UniversalClient, key string, use func(*Set) error) error {
-	// A cluster client's own Watch would call use again after a failure.
+	node := client
 	if cluster, ok := client.(*redis.ClusterClient); ok {
-		node, err := cluster.MasterForKey(ctx, key)
-		if err != nil {
+		if node, err = cluster.MasterForKey(ctx, f.Key); err != nil {
 			return unreadable(err)
 		}
-		client = node
 	}
-	reached := false
-	err := client.Watch(ctx, func(tx *redis.Tx) error {
-		reached = true
-		set, err := open(ctx, tx, key)
+	return do(client, node)
+}
+
+// Set is a sorted set that is being read.
+type Set struct {
+	Key  string
+	Size int64
+
+	conn redis.Cmdable
+	// firstDigest is nil until a walk has ended.
+	firstDigest *uint64
+}
+
+// Read connects, and calls use once. It then walks the set again, and returns [ErrChanged] unless every walk
+// saw the same members and values. It needs only TYPE, ZCARD, ZRANGE and ZREVRANGE.
+func Read(ctx context.Context, flags Flags, use func(*Set) error) error {
+	return flags.use(ctx, func(_, node redis.UniversalClient) error {
+		set, err := open(ctx, node, flags.Key)
 		if err != nil {
 			return err
 		}
-		return use(set)
-	}, key)
-	if !reached {
-		return unreadable(err)
-	}
-	return err
+		if err := use(set); err != nil {
+			return err
+		}
+		return set.walk(ctx, false, otherStepMembers, func([]Member) error { return nil })
+	})
 }
 
-func open(ctx context.Context, tx *redis.Tx, key string) (*Set, error) {
-	kind, err := tx.Type(ctx, key).Result()
+func open(ctx context.Context, conn redis.Cmdable, key string) (*Set, error) {
+	kind, err := conn.Type(ctx, key).Result()
 	switch {
 	case err != nil:
 		return nil, unreadable(err)
@@ -80,11 +84,11 @@ func open(ctx context.Context, tx *redis.Tx, key string) (*Set, error) {
 	case kind != "zset":
 		return nil, fmt.Errorf("%q is a %s, not a sorted set: check --key", key, kind)
 	}
-	size, err := tx.ZCard(ctx, key).Result()
+	size, err := conn.ZCard(ctx, key).Result()
 	if err != nil {
 		return nil, unreadable(err)
 	}
-	return &Set{Tx: tx, Key: key, Size: size}, nil
+	return &Set{Key: key, Size: size, conn: conn}, nil
 }
 
 func unreadable(err error) error {
@@ -100,47 +104,47 @@ type Member struct {
 	Value float64
 }
 
+var digestSeed = maphash.MakeSeed()
+
 // Walk visits the set in steps: in ZRANGE order, or in ZREVRANGE order if reversed.
+// It returns [ErrChanged] if it saw other members or values than an earlier walk.
 func (s *Set) Walk(ctx context.Context, reversed bool, visit func([]Member) error) error {
-	read := s.Tx.ZRangeWithScores
+	return s.walk(ctx, reversed, stepMembers, visit)
+}
+
+func (s *Set) walk(ctx context.Context, reversed bool, stride int64, visit func([]Member) error) error {
+	read := s.conn.ZRangeWithScores
 	if reversed {
-		read = s.Tx.ZRevRangeWithScores
+		read = s.conn.ZRevRangeWithScores
 	}
-	members := make([]Member, 0, stepMembers)
-	for start := int64(0); start < s.Size; start += stepMembers {
-		step, err := read(ctx, s.Key, start, start+stepMembers-1).Result()
+	members := make([]Member, 0, stride)
+	var digest uint64 // a sum, so that the direction does not matter
+	// The last step always asks for more than is left, which shows a set that has grown.
+	for start := int64(0); start <= s.Size; start += stride {
+		step, err := read(ctx, s.Key, start, start+stride-1).Result()
 		if err != nil {
 			return unreadable(err)
 		}
-		if int64(len(step)) != min(stepMembers, s.Size-start) {
+		if int64(len(step)) != min(stride, s.Size-start) {
 			return ErrChanged
+		}
+		if len(step) == 0 {
+			break
 		}
 		members = members[:0]
 		for _, z := range step {
 			name, _ := z.Member.(string)
-			members = append(members, Member{name, z.Score})
+			member := Member{name, z.Score}
+			members, digest = append(members, member), digest+maphash.Comparable(digestSeed, member)
 		}
 		if err := visit(members); err != nil {
 			return err
 		}
 	}
-	return nil
-}
-
-// Commit runs the queued commands atomically, or returns [ErrChanged] if a watched key was written. It ends the watch.
-func (s *Set) Commit(ctx context.Context, queue func(redis.Pipeliner)) error {
-	_, err := s.Tx.TxPipelined(ctx, func(pipe redis.Pipeliner) error {
-		queue(pipe)
-		return nil
-	})
-	if errors.Is(err, redis.TxFailedErr) {
+	if s.firstDigest == nil {
+		s.firstDigest = &digest
+	} else if digest != *s.firstDigest {
 		return ErrChanged
 	}
-	return err
-}
-
-// ConfirmUnchanged returns [ErrChanged] if the set was written since [Watch]. It ends the watch.
-func (s *Set) ConfirmUnchanged(ctx context.Context) error {
-	// go-redis does not send an empty transaction.
-	return s.Commit(ctx, func(pipe redis.Pipeliner) { pipe.ZCard(ctx, s.Key) })
+	return nil
 }

@@ -20,18 +20,12 @@ func (c *ImportCommand) readSet(ctx context.Context, checker *checker, stderr io
 		return errors.New("the board has tiebreakers and a sorted set has none: import a file, or use another board")
 	}
 	checker.rows.timesVary = true
-	return sortedset.Watch(ctx, c.Set, func(set *sortedset.Set) (err error) {
+	return sortedset.Read(ctx, c.Set, func(set *sortedset.Set) error {
 		reader := setReader{set: set, checker: checker, stderr: stderr}
 		if c.Format == "plain" {
-			err = reader.readPlain(ctx)
-		} else {
-			err = reader.readComposite(ctx, c.Options.IgnoreTimes)
+			return reader.readPlain(ctx)
 		}
-		if err != nil {
-			return err
-		}
-		// A member that moved between two steps was read twice, or never.
-		return set.ConfirmUnchanged(ctx)
+		return reader.readComposite(ctx, c.Options.IgnoreTimes)
 	})
 }
 

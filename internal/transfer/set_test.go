@@ -149,3 +149,15 @@ func TestMigrateLeavesTheStoresOwnSetsAlone(t *testing.T) {
 		r.fails("one of Tiebreak's own keys", "migrate", "--redis-url", r.redis.URL(), "--key", key)
 	}
 }
+
+func TestAReadOnlyUserCanImportASet(t *testing.T) {
+	r := start(t)
+	r.redis.Do("ZADD", "plain", 83, "kim")
+	r.redis.Do("ZADD", "composite", packed(83, time.Now().Add(-time.Hour)), "kim")
+	url := "valkey" + strings.TrimPrefix(r.redis.AddUser("reader", "secret", "~* -@all +@read"), "redis")
+	for _, format := range []string{"plain", "composite"} {
+		r.create(format, "")
+		r.must("import", format, "--redis-url", url, "--key", format, "--format", format)
+		require.Equal(t, []string{"kim,83"}, r.standings(format))
+	}
+}
