@@ -3,6 +3,7 @@ package serve
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"sync/atomic"
 	"time"
 
@@ -29,13 +30,16 @@ type storage struct {
 	// name is for the log, and so holds nothing of the URL.
 	name string
 	// redis is nil with the embedded store.
-	redis   redis.UniversalClient
-	checked atomic.Bool
+	redis  redis.UniversalClient
+	prefix string
+	logger *slog.Logger
+
+	checked, onReplica atomic.Bool
 }
 
 func (s *Server) openStorage(c *Command, m *metrics.Metrics) (*storage, error) {
 	cfg := store.Config{Prefix: c.KeyPrefix, Replicas: int(c.RedisReplicas), Logger: s.logger}
-	opened := &storage{}
+	opened := &storage{prefix: c.KeyPrefix, logger: s.logger}
 	var client redis.UniversalClient
 	var err error
 	switch {
@@ -55,7 +59,7 @@ func (s *Server) openStorage(c *Command, m *metrics.Metrics) (*storage, error) {
 		s.closers = append(s.closers, local.Close)
 		opened.name, client, cfg.BatchSize = "embedded in "+c.DataDir, local.Client(), embeddedBatchSize
 	}
-	client.AddHook(m.RedisHook())
+	m.WatchRedis(client)
 	if opened.store, err = store.New(client, cfg); err != nil {
 		return nil, err
 	}
@@ -98,6 +102,7 @@ func (s *Server) checkOnce(ctx context.Context, st *storage) error {
 	}
 	if st.redis != nil {
 		redisconn.Warn(ctx, st.redis, s.logger)
+		_ = st.checkRole(ctx) // for the log, as a replica may yet be promoted
 	}
 	st.checked.Store(true)
 	return nil
@@ -107,5 +112,25 @@ func (st *storage) ready(ctx context.Context) error {
 	if !st.checked.Load() {
 		return errors.New("the store has not been checked yet")
 	}
-	return st.store.Ping(ctx)
+	if err := st.store.Ping(ctx); err != nil || st.redis == nil {
+		return err
+	}
+	return st.checkRole(ctx)
+}
+
+// checkRole fails while Redis is a replica, and logs each change.
+func (st *storage) checkRole(ctx context.Context) error {
+	isReplica, err := redisconn.IsReplica(ctx, st.redis, st.prefix+":{0}:check")
+	switch {
+	case err != nil:
+		return err
+	case isReplica:
+		if !st.onReplica.Swap(true) {
+			st.logger.Warn("not ready: Redis is a replica; promote it, or point --redis-url at the master")
+		}
+		return errors.New("the store is a replica")
+	case st.onReplica.Swap(false):
+		st.logger.Info("ready: Redis is a master")
+	}
+	return nil
 }
