@@ -101,6 +101,10 @@ func TestMigrateThenAttachOnACluster(t *testing.T) {
 	client := cluster.Client()
 	server := servertest.Start(t, "--redis-url", cluster.URL(), "--redis-mode", "cluster")
 	r := rig{t: t, api: server.Client, url: server.URL, ctx: t.Context()}
+	var reader string
+	for _, node := range cluster.Nodes {
+		reader = node.AddUser("reader", "secret", "~* -@all +@read +cluster|slots")
+	}
 	for i, key := range []string{"realm.rank.40001", "a}b"} {
 		board, set := fmt.Sprint("b", i), []string{"--redis-url", cluster.URL(), "--redis-mode", "cluster", "--key", key}
 		require.NoError(t, client.Do(r.ctx, "ZADD", key, 83, "abe", 83, "kim").Err())
@@ -114,7 +118,7 @@ func TestMigrateThenAttachOnACluster(t *testing.T) {
 		require.Equal(t, []string{"zoe", "abe", "kim", "outsider"}, client.ZRange(r.ctx, key, 0, -1).Val())
 
 		r.create(board+"-copy", "")
-		r.must(append([]string{"import", board + "-copy", "--format", "composite"}, set...)...)
+		r.must("import", board+"-copy", "--format", "composite", "--redis-url", reader, "--redis-mode", "cluster", "--key", key)
 		require.Equal(t, r.entries(board), r.entries(board+"-copy"))
 	}
 }

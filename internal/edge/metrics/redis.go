@@ -13,7 +13,7 @@ var (
 	// detours are answers that tell the client how to send the command instead.
 	detours = []string{"NOSCRIPT", "MOVED ", "ASK "}
 	// probes are commands that Redis is free to refuse. A wrong password also fails the command that needed the connection.
-	probes = []string{"hello", "client", "command", "info"}
+	probes = []string{"hello", "client", "command", "cluster shards", "info"}
 )
 
 // RedisHook returns a hook that times a client's round trips.
@@ -66,7 +66,8 @@ func isFailure(cmd redis.Cmder, err error) bool {
 		return false
 	}
 	isDetour := slices.ContainsFunc(detours, func(prefix string) bool { return redis.HasErrorPrefix(err, prefix) })
-	return !isAnswer(err) || !isDetour && !slices.Contains(probes, cmd.Name())
+	isProbe := slices.Contains(probes, cmd.Name()) || slices.Contains(probes, cmd.FullName())
+	return !isAnswer(err) || !isDetour && !isProbe
 }
 
 func isAnswer(err error) bool {
