@@ -51,6 +51,9 @@ func (p *Process) Kill() {
 	<-p.exited
 }
 
+// Pid returns the process's id.
+func (p *Process) Pid() int { return p.cmd.Process.Pid }
+
 // Running reports whether the process has not ended.
 func (p *Process) Running() bool {
 	select {

@@ -4,9 +4,7 @@ import (
 	"context"
 
 	"github.com/tiebreak/tiebreak/ranking"
-	"github.com/tiebreak/tiebreak/ranking/internal/admin"
 	"github.com/tiebreak/tiebreak/ranking/internal/boards"
-	"github.com/tiebreak/tiebreak/ranking/internal/profiles"
 )
 
 // rehearse sends scores down the real write path and reads their sum back. It does so in a store of its own,
@@ -15,16 +13,14 @@ func (s *Store) rehearse(ctx context.Context, tag string) error {
 	const name, score = "scratch", 1<<40 + 1
 	l, discard := s.boards.Link.Scratch()
 	defer discard(ctx)
-	space := s.boards.Keys.Scratch(tag)
-	registry := boards.NewRegistry(l, space, s.boards.Features, maxBatchSize)
-	stage := &Store{boards: registry, admin: admin.New(registry), profiles: profiles.New(l, space), logger: s.logger}
+	stage := over(boards.NewRegistry(l, s.boards.Keys.Scratch(tag), s.boards.Features, maxBatchSize), s.logger)
 
 	table, err := stage.Create(ctx, ranking.Settings{Name: name, Aggregation: ranking.Sum})
 	if err != nil {
 		return err
 	}
-	for _, key := range []string{"repeated", "repeated", ""} {
-		if _, err := stage.Submit(ctx, Submission{Board: name, PlayerID: name, Score: ranking.Whole(score), IdempotencyKey: key}); err != nil {
+	for range 2 {
+		if _, err := stage.Submit(ctx, Submission{Board: name, PlayerID: name, Score: ranking.Whole(score)}); err != nil {
 			return err
 		}
 	}

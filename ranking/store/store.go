@@ -85,12 +85,15 @@ func newStore(client redis.UniversalClient, config Config, features boards.Featu
 	if single, ok := client.(*redis.Client); ok {
 		space.Database = single.Options().DB
 	}
-	l := link.New(client, config.Replicas, config.Logger)
-	registry := boards.NewRegistry(l, space, features, config.BatchSize)
-	players := profiles.New(l, registry.Clock, space)
-	return &Store{
-		boards: registry, admin: admin.New(registry, players), profiles: players, listener: link.NewListener(client, config.Logger), logger: config.Logger,
-	}, nil
+	s := over(boards.NewRegistry(link.New(client, config.Replicas, config.Logger), space, features, config.BatchSize), config.Logger)
+	s.listener = link.NewListener(client, config.Logger)
+	return s, nil
+}
+
+// over returns a store of the registry's boards, without feeds.
+func over(registry *boards.Registry, logger *slog.Logger) *Store {
+	players := profiles.New(registry.Link, registry.Clock, registry.Keys)
+	return &Store{boards: registry, admin: admin.New(registry, players), profiles: players, logger: logger}
 }
 
 // ResumeJobs finishes the bans, unbans, erasures and deletions that any process left unfinished, until ctx ends.

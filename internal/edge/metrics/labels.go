@@ -27,7 +27,7 @@ type label struct {
 
 var (
 	// 1006 is a peer that was cut off without a close frame.
-	closeCodes = label{"code", []string{"1000", "1001", "1006", "1009", "4400", "4401", "4403", "4406", "4408", "4409", "4429", "4500"}}
+	closeCodes = label{"code", []string{"1000", "1001", "1006", "1009", "1013", "4400", "4401", "4403", "4406", "4408", "4409", "4429", "4500"}}
 
 	// What a script calls is no round trip, and so is not here.
 	redisCommands = label{"command", []string{

@@ -20,6 +20,9 @@ type Inspect struct {
 // Reach does nothing, but Redis refuses it unless the user may read and write all the keys in one script.
 type Reach struct{ Keys []keys.Key }
 
+// Unlink removes keys of one slot.
+type Unlink struct{ Keys []keys.Key }
+
 const expiring = `local ok, reply = pcall(function()
 %s
 end)

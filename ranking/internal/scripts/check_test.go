@@ -10,8 +10,6 @@ import (
 	"github.com/tiebreak/tiebreak/internal/redistest"
 )
 
-func init() { all = append(all, Inspect{}, Reach{}) }
-
 func TestAnExpiringCallLeavesNoLastingKeyHoweverItEnds(t *testing.T) {
 	redistest.Each(t, func(t *testing.T, client redis.UniversalClient) {
 		for ending, failure := range map[string]string{

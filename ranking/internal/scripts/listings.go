@@ -12,7 +12,7 @@ type List struct {
 // Names replies with a page of a listing, and with the name and ticket of every withdrawn board, in one array.
 type Names struct {
 	Listing, Withdrawn keys.Key
-	// Start is a bound of ZRANGEBYLEX.
+	// Start is a bound of ZRANGE BYLEX.
 	Start string
 	Count int
 }

@@ -19,7 +19,7 @@ import (
 var all = []any{
 	Submit{}, Correct{}, Remove{}, Ban{}, Update{}, Reset{}, Forget{}, Tick{}, Read{}, Describe{}, Recall{}, Search{}, Probe{},
 	Reserve{}, Create{}, List{}, Bury{}, Drop{}, Release{}, Entomb{}, Stamp{}, Profile{}, Lease{}, Advance{}, Due{},
-	Disown{}, Shred{}, Comb{}, Names{}, Withdraw{}, Fence{}, Relist{},
+	Disown{}, Shred{}, Comb{}, Names{}, Withdraw{}, Fence{}, Relist{}, Inspect{}, Reach{}, Unlink{}, Locate{}, Survey{},
 }
 
 // Lua reads a misspelt name as nil, which for an optional argument is no error.

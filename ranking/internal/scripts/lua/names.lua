@@ -1,4 +1,4 @@
 local args = ...
 local int = require('int')
 
-return { redis.call('ZRANGEBYLEX', args.listing, args.start, '+', 'LIMIT', '0', int(args.count)), redis.call('HGETALL', args.withdrawn) }
+return { redis.call('ZRANGE', args.listing, args.start, '+', 'BYLEX', 'LIMIT', '0', int(args.count)), redis.call('HGETALL', args.withdrawn) }

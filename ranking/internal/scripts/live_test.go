@@ -1,3 +1,0 @@
-package scripts
-
-func init() { all = append(all, Locate{}, Survey{}) }

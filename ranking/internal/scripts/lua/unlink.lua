@@ -1,0 +1,3 @@
+local args = ...
+
+return { redis.call('UNLINK', unpack(args.keys)) }
