@@ -2,7 +2,6 @@ package live
 
 import (
 	"context"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -63,11 +62,6 @@ func (h *Hub) join(ctx context.Context, board string, allow store.Guard, s subsc
 	return &ranking.Error{Code: ranking.Unavailable, Message: "the store is not available", Cause: ctx.Err()}
 }
 
-func (t *ticket) resumes() bool {
-	s, isRelay := t.subscriber.(*relay)
-	return isRelay && s.at >= 0
-}
-
 // answer gives way to an earlier answer that has not been read.
 func (t *ticket) answer(refusal error) {
 	select {
@@ -85,11 +79,7 @@ func (r *room) admit(ctx context.Context, arrivals []*ticket) {
 	if r.feed == nil {
 		if r.feed, err = r.hub.store.Follow(ctx, r.board); err == nil {
 			r.head = r.feed.Table()
-			r.history = &history{table: r.head, shelf: r.hub.shelf}
 		}
-	}
-	if err == nil && slices.ContainsFunc(arrivals, (*ticket).resumes) {
-		r.history.check(ctx)
 	}
 	for _, t := range arrivals {
 		if t.claimed.Swap(true) {
@@ -140,7 +130,6 @@ func (r *room) empty(reason error) {
 	r.hub.pacer.replace(&r.paced, demand{})
 	if r.feed != nil {
 		r.feed.Close()
-		r.history.close()
-		r.feed, r.history = nil, nil
+		r.feed = nil
 	}
 }

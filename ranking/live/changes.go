@@ -2,7 +2,8 @@ package live
 
 import (
 	"context"
-	"runtime"
+	"iter"
+	"slices"
 	"time"
 
 	"github.com/tiebreak/tiebreak/ranking"
@@ -57,7 +58,7 @@ type relay struct {
 	subscription Subscription[*store.Change]
 	hub          *Hub
 	ctx          context.Context
-	history      *history
+	feed         *store.Feed
 	top          *int
 	updates      chan update
 	out          chan<- *store.Change
@@ -72,7 +73,7 @@ type relay struct {
 }
 
 func (s *relay) enter(r *room) {
-	s.history, r.relays[s] = r.history, struct{}{}
+	s.feed, r.relays[s] = r.feed, struct{}{}
 	s.post(update{from: r.head.Version, head: r.head})
 	s.hub.running.Go(func() {
 		defer close(s.out)
@@ -119,24 +120,18 @@ func (s *relay) run() error {
 
 func (s *relay) catchUp(u update) bool {
 	s.table = u.head
-	for s.at != u.from {
-		// A failure to read the history is one more way for changes to be undeliverable.
-		passage, _ := s.history.next(s.ctx, s.at, u.from)
-		missed := passage.between(s.at, u.from)
-		if len(missed) == 0 {
-			s.at = u.head.Version
-			return s.send(&store.Change{Kind: store.Sync, Version: s.at, Period: s.table.Period})
-		}
-		if !s.deliver(missed) {
-			return false
-		}
-		runtime.KeepAlive(passage) // for others to share meanwhile
+	if s.at != u.from && !s.deliver(s.feed.Replay(s.ctx, s.at, u.from)) {
+		return false
 	}
-	return s.deliver(u.changes)
+	if s.at != u.from {
+		s.at = u.head.Version
+		return s.send(&store.Change{Kind: store.Sync, Version: s.at, Period: s.table.Period})
+	}
+	return s.deliver(slices.Values(u.changes))
 }
 
-func (s *relay) deliver(changes []*store.Change) bool {
-	for _, c := range changes {
+func (s *relay) deliver(changes iter.Seq[*store.Change]) bool {
+	for c := range changes {
 		s.at = c.Version
 		if s.wants(c) {
 			if !s.send(c) {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tiebreak/tiebreak/ranking/internal/peek"
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
 
@@ -67,7 +66,7 @@ func (v *view) profileReading(table *store.Table, now time.Time) reading {
 
 func (v *view) publish(now time.Time) {
 	d, pause := *v.draft, min(v.throttle, maxIdleDraftInterval)
-	peek.Complete(d.page, d.profiles)
+	d.page.Complete(d.profiles)
 	if !d.showsTheSameAs(v.published, v.hasTotals) {
 		v.edition++
 		v.unsent, pause = true, v.throttle

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/tiebreak/tiebreak/ranking/internal/peek"
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
 
@@ -20,8 +19,6 @@ type friends struct {
 	order []int
 	// rows are the entries of the first in order, nil where one has not been read.
 	rows []*store.Entry
-	// sortKey turns an entry's key into one.
-	sortKey func(key string) string
 }
 
 // listCost is what reading that many sort keys costs, in rows.
@@ -58,7 +55,7 @@ func (f *friends) place(friend int, e *store.Entry) (touched bool) {
 			f.rows, touched = slices.Delete(f.rows, i, i+1), true
 		}
 	}
-	if f.sortKeys[friend] = f.sortKeyOf(e); e != nil {
+	if f.sortKeys[friend] = sortKeyOf(e); e != nil {
 		i, _ := slices.BinarySearchFunc(f.order, friend, f.compare)
 		if f.order = slices.Insert(f.order, i, friend); i < f.capacity() {
 			f.rows, touched = slices.Insert(f.rows, i, e.Clone()), true
@@ -68,12 +65,11 @@ func (f *friends) place(friend int, e *store.Entry) (touched bool) {
 	return touched
 }
 
-func (f *friends) sortKeyOf(e *store.Entry) string {
+func sortKeyOf(e *store.Entry) string {
 	if e == nil {
 		return ""
 	}
-	key, _ := peek.Place(e)
-	return f.sortKey(key)
+	return e.SortKey()
 }
 
 func (f *friends) fitRows() {
@@ -115,7 +111,7 @@ func (f *friends) listReading(t *store.Table) reading {
 	return reading{
 		cost: listCost(len(f.ids)), isList: true,
 		read: func(ctx context.Context) (version int64, err error) {
-			sortKeys, version, err = peek.Table(t).Locate(ctx, f.ids)
+			sortKeys, version, err = t.SortKeys(ctx, f.ids)
 			return version, err
 		},
 		use: func(int64) {
@@ -142,7 +138,7 @@ func (f *friends) take(ids []string, page *store.Page) {
 	}
 	entries := byPlayer(page)
 	for _, id := range ids {
-		if friend, _ := slices.BinarySearch(f.ids, id); f.sortKeys[friend] != f.sortKeyOf(entries[id]) {
+		if friend, _ := slices.BinarySearch(f.ids, id); f.sortKeys[friend] != sortKeyOf(entries[id]) {
 			f.place(friend, entries[id])
 		}
 	}

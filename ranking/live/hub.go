@@ -28,7 +28,6 @@ type Hub struct {
 	subscriptions atomic.Int64
 	lingering     atomic.Int64
 	pacer         pacer
-	shelf         *shelf
 
 	// mu also guards each room's arrivals and departures.
 	mu    sync.Mutex
@@ -38,7 +37,7 @@ type Hub struct {
 // New returns a hub, which calls Redis only while it has subscribers, and for 30 seconds after one read a board's history.
 func New(s *store.Store) *Hub {
 	ctx, cancel := context.WithCancel(context.Background())
-	return &Hub{store: s, ctx: ctx, cancel: cancel, shelf: newShelf(), rooms: make(map[string]*room)}
+	return &Hub{store: s, ctx: ctx, cancel: cancel, rooms: make(map[string]*room)}
 }
 
 // Close ends every subscription with [ranking.Unavailable], and waits until the hub has stopped calling Redis.

@@ -3,7 +3,6 @@ package live
 import (
 	"slices"
 
-	"github.com/tiebreak/tiebreak/ranking/internal/peek"
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
 
@@ -40,7 +39,7 @@ type extent struct {
 func newMirror(key viewKey, players []string, table *store.Table) mirror {
 	e := extent{size: key.first, spare: 4 + key.first/4, isShared: table.Settings.RedisKey != nil}
 	if key.among {
-		return &friends{extent: e, ids: players, sortKey: peek.Table(table).SortKey}
+		return &friends{extent: e, ids: players}
 	}
 	return &window{extent: e, centre: key.playerLines}
 }

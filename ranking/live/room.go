@@ -3,7 +3,6 @@ package live
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"github.com/tiebreak/tiebreak/ranking"
@@ -29,7 +28,6 @@ type room struct {
 	feed *store.Feed // nil until the board is found, and once it is deleted
 	// head is the board's current period, as of the last change that the feed returned.
 	head    *store.Table
-	history *history // nil with feed
 	tickets map[*ticket]struct{}
 	relays  map[*relay]struct{}
 	// tables are those that someone watches, by id.
@@ -120,7 +118,7 @@ func (r *room) lingers() bool {
 	if r.isLingering {
 		r.hub.lingering.Add(-1)
 	}
-	r.isLingering = len(r.tickets) == 0 && r.feed != nil && r.history.isInUse()
+	r.isLingering = len(r.tickets) == 0 && r.feed != nil && r.feed.HoldsHistory()
 	if r.isLingering && r.hub.lingering.Add(1) > maxLingering {
 		r.hub.lingering.Add(-1)
 		r.isLingering = false
@@ -145,11 +143,7 @@ func (r *room) serve(ctx context.Context, arrivals, departures []*ticket) error 
 	if r.feed == nil {
 		return nil
 	}
-	readings := r.send(ctx)
-	if time.Since(r.history.checkedAt) >= historyCheckInterval {
-		r.history.check(ctx)
-	}
-	err := r.read(ctx, readings)
+	err := r.read(ctx, r.send(ctx))
 	if errors.Is(err, panics.ErrPanic) {
 		return err
 	} else if err != nil {
@@ -169,9 +163,6 @@ func (r *room) apply(changes []*store.Change, err error, readings ...reading) er
 				r.dismiss(t, refusal)
 			}
 		}
-	}
-	if slices.ContainsFunc(changes, func(c *store.Change) bool { return c.Kind == store.Sync }) {
-		r.history.clear() // an erasure, or perhaps a failover
 	}
 	if len(changes) > 0 {
 		for relay := range r.relays {

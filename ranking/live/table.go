@@ -1,8 +1,6 @@
 package live
 
 import (
-	"github.com/tiebreak/tiebreak/ranking/internal/peek"
-	"github.com/tiebreak/tiebreak/ranking/internal/records"
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
 
@@ -50,8 +48,7 @@ func (r *room) advanceTables() {
 func (r *room) applyToTables(changes []*store.Change) {
 	moves := make(map[*liveTable][]*store.Change)
 	for _, c := range changes {
-		// The Sync of an erasure stands for no lost move.
-		if c.Kind == store.Reset || c.Kind == store.Sync && peek.Move(c).Kind != records.Forgotten {
+		if c.Kind == store.Reset || c.IsGap() {
 			clear(moves)
 			for _, t := range r.tables {
 				t.restart(c.Kind == store.Reset && (c.Period == nil || c.Period.Start.Equal(t.table.Period.Start)))

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/tiebreak/tiebreak/ranking/internal/peek"
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
 
@@ -48,8 +47,8 @@ func (w *window) apply(c *store.Change) {
 	if !w.isTrusted {
 		return
 	}
-	move := peek.Move(c)
-	if from := move.OldPosition; from > 0 {
+	from, to := c.Positions()
+	if from > 0 {
 		if from < w.start {
 			w.start--
 		} else if i := from - w.start; i < len(w.rows) {
@@ -60,7 +59,7 @@ func (w *window) apply(c *store.Change) {
 		}
 	}
 	shift(w.rows, c)
-	if to := move.Position; to > 0 {
+	if to > 0 {
 		if to < w.start {
 			w.start++
 		} else if i := to - w.start; i <= len(w.rows) {
@@ -71,7 +70,7 @@ func (w *window) apply(c *store.Change) {
 		}
 	}
 	if w.total = c.Total; c.PlayerID == w.centre {
-		w.centreAt = move.Position
+		w.centreAt = to
 	}
 	w.trim()
 }
@@ -79,7 +78,8 @@ func (w *window) apply(c *store.Change) {
 // isTouchedBy goes by the player too, as another program may have changed the positions.
 func (w *window) isTouchedBy(c *store.Change) bool {
 	holds := func(position int) bool { return position >= w.start && position <= w.start+len(w.rows) }
-	return holds(peek.Move(c).OldPosition) || holds(peek.Move(c).Position) || c.PlayerID == w.centre ||
+	from, to := c.Positions()
+	return holds(from) || holds(to) || c.PlayerID == w.centre ||
 		slices.ContainsFunc(w.rows, func(e *store.Entry) bool { return e.PlayerID == c.PlayerID })
 }
 
@@ -115,7 +115,7 @@ func (w *window) take(page *store.Page) {
 	w.total = page.Total
 	for i, e := range page.Entries {
 		if i == 0 {
-			_, w.start = peek.Place(e)
+			w.start = e.Position()
 		}
 		if w.rows = append(w.rows, e.Clone()); w.centre != "" && e.PlayerID == w.centre {
 			w.centreAt = w.start + i

@@ -108,6 +108,12 @@ func (c *Change) Concerns(t *Table) bool {
 	return c.PlayerID == "" || c.table.ID.Scope == t.table.ID.Scope
 }
 
+// Positions returns the [Entry.Position] that the player had before a move or removal, and after it; 0 is none.
+func (c *Change) Positions() (before, after int) { return c.move.OldPosition, c.move.Position }
+
+// IsGap reports whether the change is a [Sync] in place of lost changes. That of an erasure leaves a copy of the board right.
+func (c *Change) IsGap() bool { return c.Kind == Sync && c.move.Kind != records.Forgotten }
+
 // Player returns the profile of the player who moved or was removed, or nil for the other kinds.
 func (c *Change) Player(ctx context.Context) (*Player, error) {
 	if c.PlayerID == "" {

@@ -64,6 +64,13 @@ func (e *Entry) TopPercent() float64 {
 	return 100 * float64(e.place.Shared) / float64(max(e.place.Total, 1))
 }
 
+// Position returns the entry's row in the table, from 1, whatever the rank style.
+func (e *Entry) Position() int { return e.place.Position }
+
+// SortKey returns bytes that sort the entries of one table best first.
+// Only on a COMPOSITE board can two be equal, and then the greater player id is the better.
+func (e *Entry) SortKey() string { return e.table.SortKey(e.key) }
+
 // Player returns the entry's profile. The first call on a page reads all of the page's profiles at once.
 func (e *Entry) Player(ctx context.Context) (*Player, error) {
 	return e.roster.player(ctx, e.store, e.PlayerID)

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"iter"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/internal/boards"
 	"github.com/tiebreak/tiebreak/ranking/internal/link"
+	"github.com/tiebreak/tiebreak/ranking/internal/replay"
 )
 
 const (
@@ -26,7 +28,8 @@ type Feed struct {
 	board *boards.Board
 	table Table
 	// early are changes that arrived but are not yet known to continue the chain.
-	early []*Change
+	early  []*Change
+	shared *replay.History[*Change]
 
 	listening link.Inbox
 	inbox     chan string
@@ -44,6 +47,11 @@ func (s *Store) Follow(ctx context.Context, name string) (*Feed, error) {
 			return nil, err
 		}
 		f.table = *head
+		f.shared = &replay.History[*Change]{
+			Board: b, Shelf: s.shelf,
+			Parse:    func(messages []string) []*Change { return s.changesIn(b.Rules(), messages...) },
+			Versions: func(c *Change) (int64, int64) { return c.previous, c.Version },
+		}
 		f.timer = time.AfterFunc(untilCheck, f.requestCheck)
 		f.listening = link.Inbox{Deliver: f.deliver, Resync: f.requestCheck}
 		// Redis's confirmation asks for a check, which covers what was written until then.
@@ -55,6 +63,7 @@ func (s *Store) Follow(ctx context.Context, name string) (*Feed, error) {
 // Close ends the feed.
 func (f *Feed) Close() {
 	f.timer.Stop()
+	f.shared.Close()
 	f.store.listener.Remove(f.board.Keys.Channel, &f.listening)
 }
 
@@ -140,6 +149,10 @@ func (f *Feed) Check(ctx context.Context) ([]*Change, error) {
 	}
 	f.table = *head
 	f.timer.Reset(untilCheck)
+	if slices.ContainsFunc(changes, func(c *Change) bool { return c.Kind == Sync }) {
+		f.shared.Clear() // an erasure, or perhaps a failover
+	}
+	f.shared.Doubt(ctx)
 	// What came before the head was read is either part of it, or was lost in a failover.
 	f.early = slices.DeleteFunc(f.early[receivedBefore:], func(c *Change) bool { return c.Version <= head.Version })
 	if len(f.early) > 0 {
@@ -197,6 +210,15 @@ func chain(changes []*Change, after, until int64) []*Change {
 	}
 	return linked
 }
+
+// Replay yields the changes after one version, up to another that the feed has reached. It ends early if the history fails
+// or does not lead there, or only by more than 16 MiB. Any goroutine may call it, and all of them share what Redis is asked.
+func (f *Feed) Replay(ctx context.Context, after, until int64) iter.Seq[*Change] {
+	return f.shared.Changes(ctx, after, until)
+}
+
+// HoldsHistory reports whether the feed still keeps what [Feed.Replay] read, as it does for 30 seconds.
+func (f *Feed) HoldsHistory() bool { return f.shared.IsInUse() }
 
 // History returns the first few changes after one version, up to another. It returns none if the
 // board's history does not continue from that version. Any goroutine may call it.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -31,6 +32,28 @@ func TestTheHistoryComesInSmallSteps(t *testing.T) {
 		step := must(feed.History(w.Context(), feed.Table().Version, w.table().Version))
 		require.Equal(w, "p1", step[0].PlayerID)
 		require.LessOrEqual(w, len(step), 300)
+	})
+}
+
+func TestReplaysShareTheirChangesUntilAnErasure(t *testing.T) {
+	each(t, func(w *world) {
+		w.start(ranking.Settings{})
+		feed := must(w.Follow(w.Context(), w.name))
+		defer feed.Close()
+		start := feed.Table().Version
+		w.fill(3, tied)
+		must(feed.Check(w.Context()))
+		replay := feed.Replay(w.Context(), start, feed.Table().Version)
+		var players []string
+		for c := range replay {
+			require.Same(w, c, slices.Collect(replay)[len(players)])
+			players = append(players, c.PlayerID)
+		}
+		require.Equal(w, []string{"p1", "p2", "p3"}, players)
+
+		must(w.Erase(w.Context(), "p2"))
+		must(feed.Check(w.Context()))
+		require.Empty(w, slices.Collect(replay))
 	})
 }
 

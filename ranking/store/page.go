@@ -36,6 +36,17 @@ func (p *Page) First(n int) *Page {
 	return &cut
 }
 
+// Complete finishes a page from [Page.First] whose rows were gathered at different times. Each entry's
+// TopPercent then goes by the page's Total and, if players has a profile for each, [Entry.Player] reads none.
+func (p *Page) Complete(players []*Player) {
+	for _, e := range p.Entries {
+		e.place.Total = p.Total
+	}
+	if len(players) > 0 && len(players) == len(p.Entries) {
+		p.Entries[0].roster.fill(players)
+	}
+}
+
 // Range picks a page. The zero value is the first 10 entries.
 type Range struct {
 	// First or Last is the size of the page, from 0 to 1,000, taken from that end of the range.
@@ -138,6 +149,15 @@ func (t *Table) Among(ctx context.Context, playerIDs []string) (*Page, error) {
 	page := t.page(a, entries)
 	slices.SortFunc(page.Entries, func(a, b *Entry) int { return a.place.Position - b.place.Position })
 	return page, nil
+}
+
+// SortKeys returns each player's [Entry.SortKey], empty without an entry, and the board's version.
+// It takes up to 1,000 players, and costs Redis a fraction of what their entries would.
+func (t *Table) SortKeys(ctx context.Context, playerIDs []string) (sortKeys []string, version int64, _ error) {
+	if err := ranking.ValidatePlayerIDs("playerIds", playerIDs); err != nil || len(playerIDs) == 0 {
+		return nil, t.Version, err
+	}
+	return t.table.Locate(ctx, playerIDs)
 }
 
 func (t *Table) among(ctx context.Context, playerIDs []string) (*boards.Answer, []Entry, error) {

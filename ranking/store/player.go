@@ -76,6 +76,15 @@ type roster struct {
 	err     error
 }
 
+func (r *roster) fill(players []*Player) {
+	r.once.Do(func() {
+		r.players = make(map[string]*profiles.Profile, len(players))
+		for _, player := range players {
+			r.players[player.PlayerID] = (*profiles.Profile)(player)
+		}
+	})
+}
+
 // player works on a nil roster too, and then reads that one profile.
 func (r *roster) player(ctx context.Context, s *Store, playerID string) (*Player, error) {
 	if r == nil {

@@ -24,6 +24,7 @@ import (
 	"github.com/tiebreak/tiebreak/ranking/internal/keys"
 	"github.com/tiebreak/tiebreak/ranking/internal/link"
 	"github.com/tiebreak/tiebreak/ranking/internal/profiles"
+	"github.com/tiebreak/tiebreak/ranking/internal/replay"
 )
 
 const (
@@ -60,6 +61,7 @@ type Store struct {
 	admin    *admin.Admin
 	profiles *profiles.Profiles
 	listener *link.Listener
+	shelf    *replay.Shelf
 	logger   *slog.Logger
 }
 
@@ -86,7 +88,7 @@ func newStore(client redis.UniversalClient, config Config, features boards.Featu
 		space.Database = single.Options().DB
 	}
 	s := over(boards.NewRegistry(link.New(client, config.Replicas, config.Logger), space, features, config.BatchSize), config.Logger)
-	s.listener = link.NewListener(client, config.Logger)
+	s.listener, s.shelf = link.NewListener(client, config.Logger), replay.NewShelf()
 	return s, nil
 }
 

@@ -1,4 +1,4 @@
-package live
+package replay
 
 import (
 	"context"
@@ -11,12 +11,14 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"github.com/tiebreak/tiebreak/ranking/internal/boards"
-	"github.com/tiebreak/tiebreak/ranking/internal/peek"
-	"github.com/tiebreak/tiebreak/ranking/store"
 )
 
-// shelfBytes bounds the history that a hub holds, of all boards together.
-const shelfBytes = 4 * boards.MaxCatchUpBytes
+const (
+	// shelfBytes bounds the history that a store holds, of all boards together.
+	shelfBytes = 4 * boards.MaxCatchUpBytes
+	// passageLife bounds the age of the profiles that a passage's changes have read.
+	passageLife = 2 * time.Second
+)
 
 // span is a measured part of a history.
 type span struct {
@@ -31,49 +33,42 @@ type span struct {
 	latest weak.Pointer[passage]
 }
 
-// passage is a span's changes. Relays that pass it together share it, and with it each read of a profile.
+// passage is a span's changes. Readers that pass it together share it, and with it each read of a profile.
 type passage struct {
-	changes  []*store.Change
+	changes  any // a slice; the shelf serves histories of any type
 	parsedAt time.Time
 }
 
-// between returns the changes that follow one another from one version up to another. A nil passage has none.
-func (p *passage) between(after, until int64) []*store.Change {
-	if p == nil {
-		return nil
-	}
-	return peek.Chain(p.changes, after, until).([]*store.Change)
-}
-
-func (s *span) read(ctx context.Context, h *history) (*passage, error) {
+func (h *History[C]) read(ctx context.Context, s *span) (*passage, error) {
 	p, err, _ := s.reads.Do("", func() (_ any, err error) {
-		messages, isShelved := h.shelf.get(s)
-		if p := s.latest.Value(); isShelved && p != nil && time.Since(p.parsedAt) < lazyInterval {
+		messages, isShelved := h.Shelf.get(s)
+		if p := s.latest.Value(); isShelved && p != nil && time.Since(p.parsedAt) < passageLife {
 			return p, nil
 		}
 		if !isShelved {
 			// Others wait for the same read.
-			if messages, err = h.board().Messages(context.WithoutCancel(ctx), s.After, s.UpTo); err != nil {
+			if messages, err = h.Board.Messages(context.WithoutCancel(ctx), s.After, s.UpTo); err != nil {
 				return (*passage)(nil), err
 			}
-			h.shelf.put(s, messages)
+			h.Shelf.put(s, messages)
 		}
-		p := &passage{changes: peek.Parse(h.table, messages).([]*store.Change), parsedAt: time.Now()}
+		p := &passage{changes: h.Parse(messages), parsedAt: time.Now()}
 		s.latest = weak.Make(p)
 		return p, nil
 	})
 	return p.(*passage), err
 }
 
-// shelf holds the messages of the spans that were last used.
-type shelf struct {
+// Shelf holds the messages of the spans that were last used.
+type Shelf struct {
 	mu       sync.Mutex
 	messages *simplelru.LRU[*span, []string]
 	bytes    int
 }
 
-func newShelf() *shelf {
-	sh := &shelf{}
+// NewShelf returns an empty one.
+func NewShelf() *Shelf {
+	sh := &Shelf{}
 	sh.messages, _ = simplelru.NewLRU(math.MaxInt, func(s *span, _ []string) { sh.bytes -= s.weight() }) // the size is valid
 	return sh
 }
@@ -81,13 +76,13 @@ func newShelf() *shelf {
 // weight allows for the memory that holds the messages.
 func (s *span) weight() int { return s.Bytes + s.Bytes/4 + 256 }
 
-func (sh *shelf) get(s *span) ([]string, bool) {
+func (sh *Shelf) get(s *span) ([]string, bool) {
 	sh.mu.Lock()
 	defer sh.mu.Unlock()
 	return sh.messages.Get(s)
 }
 
-func (sh *shelf) put(s *span, messages []string) {
+func (sh *Shelf) put(s *span, messages []string) {
 	sh.mu.Lock()
 	defer sh.mu.Unlock()
 	if s.isDropped {
@@ -100,7 +95,7 @@ func (sh *shelf) put(s *span, messages []string) {
 }
 
 // drop also keeps a read that is under way from shelving the span.
-func (sh *shelf) drop(s *span) {
+func (sh *Shelf) drop(s *span) {
 	sh.mu.Lock()
 	defer sh.mu.Unlock()
 	s.isDropped = true
