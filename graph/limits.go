@@ -29,6 +29,9 @@ func MaxAnswer(role auth.Role) int64 {
 	return maxAnswerWithoutKey
 }
 
+// MayBeLarge reports whether an answer must be measured.
+func MayBeLarge(cost document.Cost) bool { return cost.AnswerBytes > SmallAnswer || cost.IsRough }
+
 // Memory is a response's share of the server's memory, which its transport gives back once it is sent.
 type Memory interface {
 	// Hold raises the share to size.
@@ -47,7 +50,7 @@ func WithMemory(ctx context.Context, memory Memory) context.Context {
 func (r *resolver) limitAnswer(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
 	request := graphql.GetOperationContext(ctx)
 	cost, kind := document.CostOf(request), request.Operation.Operation
-	if cost.AnswerBytes <= SmallAnswer {
+	if !MayBeLarge(cost) {
 		return next(ctx)
 	}
 	memory, _ := ctx.Value(memoryKey{}).(Memory)

@@ -1,11 +1,17 @@
 package document
 
-import "github.com/99designs/gqlgen/graphql"
+import (
+	"slices"
+
+	"github.com/99designs/gqlgen/graphql"
+)
 
 // Cost is the most that a request can take, as far as that shows before it runs.
 type Cost struct {
 	// AnswerBytes takes every list, text and metadata to be full.
 	AnswerBytes int64
+	// IsRough is set for introspection, whose lists and texts can be several times what AnswerBytes takes them to be.
+	IsRough bool
 	// Things counts the entries, scores, boards, ranks and counts, each of which is work for the store.
 	Things int64
 	// Values counts the answer's values outside pages of entries, each of which is work for gqlgen.
@@ -44,6 +50,7 @@ func (d *document) costOf(operation *Operation, variables map[string]any) (Cost,
 	var total tally
 	err := operation.plan.add(&total, 1, variables)
 	cost := Cost{AnswerBytes: total.bytes, Values: total.values, DocumentBytes: int64(d.bytes)}
+	cost.IsRough = slices.ContainsFunc(operation.Fields, func(f *Field) bool { return f.Name == "__schema" || f.Name == "__type" })
 	for _, asked := range total.asked[uncounted+1:] {
 		cost.Things += asked
 	}

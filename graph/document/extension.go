@@ -82,7 +82,7 @@ func (g *gate) MutateOperationParameters(ctx context.Context, params *graphql.Ra
 
 func (*gate) MutateOperationContext(_ context.Context, request *graphql.OperationContext) *gqlerror.Error {
 	// A subscription keeps its request, and so must not keep what it has no use for.
-	request.Variables, request.Extensions = bindingOf(request).variables, nil
+	request.Variables, request.Extensions, request.Headers, request.RawQuery = bindingOf(request).variables, nil, nil, ""
 	return nil
 }
 

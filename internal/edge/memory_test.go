@@ -72,6 +72,21 @@ func TestResponsesInProgressShareTheBudget(t *testing.T) {
 	require.Eventually(t, func() bool { return s.Post(queryOfMegabytes(11), nil).Code() == "" }, servertest.Patience, 50*time.Millisecond)
 }
 
+func TestAGamesLargeRequestsKeepNoReaderOut(t *testing.T) {
+	t.Parallel()
+	s := withArcade(servertest.Start(t, servertest.Secured()...))
+	for i := range 100 {
+		submit(s, strconv.Itoa(i), i)
+	}
+	for range 6 {
+		resp, err := http.DefaultClient.Do(postBody(s.As(servertest.ServerKey), fmt.Sprintf(`{"query":%q}`, queryOfMegabytes(16))))
+		require.NoError(t, err)
+		t.Cleanup(func() { resp.Body.Close() })
+		require.Equal(t, http.StatusOK, resp.StatusCode)
+	}
+	s.Must(queryOfMegabytes(1), nil)
+}
+
 func TestASubscriptionWaitsForMemoryRatherThanEnd(t *testing.T) {
 	t.Parallel()
 	s := withArcade(servertest.StartWithTimeouts(t, wire.Timeouts{Write: time.Minute}, servertest.Secured("--rate-limit", "0")...))

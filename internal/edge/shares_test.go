@@ -10,6 +10,7 @@ import (
 
 	"github.com/gorilla/websocket"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/tiebreak/tiebreak/internal/servertest"
 	"github.com/tiebreak/tiebreak/ranking"
@@ -132,4 +133,68 @@ func TestSubscriptionsAreChargedToTheirCallerByWeight(t *testing.T) {
 	s.Do(servertest.SSE, amongFriends, friends).JSON() // from another address
 	n, _ = fill(s.As(servertest.ServerKey), "192.0.2.1")
 	assert.Equal(t, 600, n)
+}
+
+func TestALongQueryIsChargedOnceForAllWhoShareIt(t *testing.T) {
+	t.Parallel()
+	s := startBehindProxy(t)
+	start := func(address, name string) (*servertest.Socket, servertest.Response) {
+		socket, _ := connectFrom(t, s.Client, address)
+		socket.Start("1", `subscription `+name+`{`+strings.Repeat("#\n", 30_000)+`rankChanged(leaderboard: "arcade") { kind } }`, nil)
+		return socket, socket.Receive().Response
+	}
+	for range 10 {
+		_, first := start("192.0.2.1", "Shared")
+		first.JSON()
+	}
+	var last *servertest.Socket
+	for _, name := range []string{"A", "B", "C"} {
+		var first servertest.Response
+		last, first = start("192.0.2.2", name)
+		first.JSON()
+	}
+	_, refusal := start("192.0.2.3", "D")
+	assertRefused(t, refusal, ranking.LimitExceeded, "subscriptions with long queries or headers")
+	watch(t, s.Client, servertest.WS)
+
+	last.Close()
+	awaitMetric(t, s, "tiebreak_subscriptions", 13)
+	_, first := start("192.0.2.3", "D")
+	first.JSON()
+}
+
+func TestAnEventStreamIsChargedForLongHeaders(t *testing.T) {
+	t.Parallel()
+	s := startBehindProxy(t)
+	opened := 0
+	for ; opened < 400; opened++ {
+		req := postBody(s.Client, fmt.Sprintf(`{"query":%q}`, moves))
+		req.Header.Set("Accept", "text/event-stream")
+		req.Header.Set("X-Padding", strings.Repeat("x", 250_000))
+		resp, err := http.DefaultClient.Do(req)
+		require.NoError(t, err)
+		t.Cleanup(func() { resp.Body.Close() })
+		if resp.StatusCode != http.StatusOK {
+			break
+		}
+	}
+	assert.InDelta(t, 64<<20/(250_000-16<<10), opened, 3)
+	watch(t, s.Client, servertest.SSE)
+}
+
+func TestTheWeightOfAllAnonymousSubscriptionsIsBounded(t *testing.T) {
+	t.Parallel()
+	s := startBehindProxy(t, "--max-connections", "10000")
+	rows, fragment := ofMegabytes(15)
+	heavy := `subscription { entriesChanged(leaderboard: "arcade", first: 100) {` + rows + `} }` + fragment
+	var answer servertest.Response
+	started := 0
+	for ; started < 200 && answer.Code() == ""; started++ {
+		socket, _ := connectFrom(t, s.Client, fmt.Sprint("198.51.100.", started))
+		socket.Start("1", heavy, nil)
+		answer = socket.Receive().Response
+	}
+	assertRefused(t, answer, ranking.LimitExceeded, "the weight of subscriptions without a key")
+	assert.Greater(t, started, 80)
+	s.As(servertest.Token(t, "kim", time.Hour)).Do(servertest.WS, heavy, nil).JSON()
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/prometheus/procfs"
 	"github.com/stretchr/testify/assert"
@@ -68,7 +70,7 @@ func TestFiftyCostlyCallersLeaveTheServerSmallAndServing(t *testing.T) {
 	binary := filepath.Join(t.TempDir(), "tiebreak")
 	output, err := exec.Command("go", "build", "-o", binary, "../..").CombinedOutput()
 	require.NoError(t, err, "%s", output)
-	s := newServerOf(t, binary, servertest.Secured("--redis-url", redistest.Start(t).URL(), "--rate-limit", "0"))
+	s := newServerOf(t, binary, servertest.Secured("--redis-url", redistest.Start(t).URL(), "--rate-limit", "0", "--trusted-proxies", "127.0.0.1"))
 	s.restart()
 	s.AwaitReady()
 	fillWithMetadata(s.As(servertest.AdminKey))
@@ -127,6 +129,40 @@ func TestFiftyCostlyCallersLeaveTheServerSmallAndServing(t *testing.T) {
 		assert.Contains(t, other.Next().JSON(), "kim")
 	}
 	s.assertStayedSmall("subscriptions")
+
+	for name, query := range map[string]string{
+		"introspection on sockets": `query Q# { __type(name: "CreateLeaderboardInput") { inputFields {` + strings.Repeat("a", 60_000) + `: name } } }`,
+		"many small messages":      `subscription { entriesChanged(leaderboard: "full", first: 100) { nodes {` + strings.Repeat("a", 590) + `: rank } } }`,
+		"long subscriptions":       `subscription Q# { rankChanged(leaderboard: "full") {` + aliases(1990, "kind") + `} }`,
+	} {
+		s.restart()
+		s.AwaitReady()
+		s.stall(name, query)
+	}
+}
+
+// stall starts an operation 100 times on each of many sockets that read nothing, until it has been sent 5,000 times or 40 MB.
+func (s *server) stall(name, query string) {
+	var sockets []*servertest.Socket
+	for i := range min(5000, 40e6/len(query)) {
+		if i%100 == 0 {
+			socket, _ := s.Handshake(servertest.WS, http.Header{"X-Forwarded-For": {fmt.Sprint("198.51.100.", i/100)}})
+			require.NoError(s.t, socket.Conn.NetConn().(*net.TCPConn).SetReadBuffer(4096))
+			socket.Init()
+			sockets = append(sockets, socket)
+		}
+		payload := vars{"query": strings.Replace(query, "#", strconv.Itoa(i), 1)}
+		_ = sockets[i/100].Conn.WriteJSON(vars{"type": "subscribe", "id": strconv.Itoa(i), "payload": payload}) // the server may have hung up
+	}
+	other := s.Subscribe(servertest.WS, `subscription { entriesChanged(leaderboard: "full") { nodes { playerId } } }`, nil)
+	other.Next().JSON()
+	for i := range 10 {
+		id := fmt.Sprint(name, i)
+		s.As(servertest.AdminKey).Must(`mutation($id: ID!, $score: Score!) { submitScore(input: {leaderboard: "full", playerId: $id, score: $score}) { changed } }`,
+			vars{"id": id, "score": time.Now().UnixMilli()})
+		assert.Contains(s.t, other.Next().JSON(), id)
+	}
+	s.assertStayedSmall(name)
 }
 
 func (s *server) assertStayedSmall(name string) {

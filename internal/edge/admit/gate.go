@@ -28,17 +28,16 @@ type Config struct {
 // Gate holds the limits that all transports share.
 type Gate struct {
 	// Streams counts open websockets and event streams.
-	Streams *Budget
-	// Subscriptions counts the [Weight] of running subscriptions.
-	Subscriptions *Budget
+	Streams       *Budget
+	Subscriptions *Subscriptions
 
-	operations *Budget
-	memory     *Budget
-	turns      *turns
-	metrics    *metrics.Metrics
-	auth       *auth.Authenticator
-	proxies    []netip.Prefix
-	rates      *rates
+	operations           *Budget
+	memory, memoryOfKeys *Budget
+	turns                *turns
+	metrics              *metrics.Metrics
+	auth                 *auth.Authenticator
+	proxies              []netip.Prefix
+	rates                *rates
 }
 
 // Client is the other end of a request or a socket.
@@ -63,11 +62,13 @@ func (c Client) identity() identity {
 
 // New returns a Gate.
 func New(authenticator *auth.Authenticator, m *metrics.Metrics, cfg Config) *Gate {
+	memory, memoryOfKeys := memoryBudgets()
 	return &Gate{
 		Streams:       streamsBudget(int64(cfg.MaxConnections)),
-		Subscriptions: subscriptionsBudget(),
+		Subscriptions: newSubscriptions(int64(cfg.MaxConnections)),
 		operations:    operationsBudget(),
-		memory:        memoryBudget(),
+		memory:        memory,
+		memoryOfKeys:  memoryOfKeys,
 		turns:         newTurns(),
 		metrics:       m,
 		auth:          authenticator,
@@ -124,7 +125,7 @@ func (g *Gate) Execute(
 		}
 		defer end()
 	}
-	if cost.AnswerBytes > graph.SmallAnswer {
+	if graph.MayBeLarge(cost) {
 		ctx = graph.WithMemory(ctx, held)
 	}
 	defer g.metrics.Answered(ctx, op)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tiebreak/tiebreak/graph"
+	"github.com/tiebreak/tiebreak/internal/auth"
 	"github.com/tiebreak/tiebreak/internal/edge/wire"
 	"github.com/tiebreak/tiebreak/ranking"
 )
@@ -34,11 +35,17 @@ type Holding struct {
 }
 
 // Holding returns an empty one for a query or a mutation.
-func (g *Gate) Holding(client Client) *Holding { return &Holding{memory: g.memory, client: client} }
+func (g *Gate) Holding(client Client) *Holding {
+	if client.Role >= auth.Server {
+		return &Holding{memory: g.memoryOfKeys, client: client}
+	}
+	return &Holding{memory: g.memory, client: client}
+}
 
 // StreamHolding returns the context to dispatch a subscription with, and the holding to release after each message.
 func (g *Gate) StreamHolding(ctx context.Context, client Client) (context.Context, *Holding) {
-	h := &Holding{memory: g.memory, client: client, waits: true}
+	h := g.Holding(client)
+	h.waits = true
 	return graph.WithMemory(ctx, h), h
 }
 
@@ -70,6 +77,15 @@ func (h *Holding) AddRequest(size int64) *wire.Refusal {
 func (h *Holding) HoldAnswer(size int64) *wire.Refusal {
 	h.answer = max(h.answer, size)
 	return h.take()
+}
+
+// HoldWaiting charges a message however small it is, as many wait for one peer. They count as large together.
+func (h *Holding) HoldWaiting(size int64) *wire.Refusal {
+	refusal := h.memory.takeLeaving(spareBytes, h.client, size)
+	if refusal == nil {
+		h.taken += size
+	}
+	return refusal
 }
 
 // Hold implements [graph.Memory].

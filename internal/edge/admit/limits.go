@@ -4,9 +4,8 @@ import (
 	"math"
 	"net/http"
 
-	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
 
-	"github.com/tiebreak/tiebreak/graph/document"
 	"github.com/tiebreak/tiebreak/internal/edge/wire"
 	"github.com/tiebreak/tiebreak/ranking"
 )
@@ -27,14 +26,13 @@ func operationsBudget() *Budget {
 	return &Budget{anonymous: withoutKey, player: withoutKey, key: share{all: limit{8192, errOverloaded}}}
 }
 
-// memoryBudget leaves each kind of caller room for its largest request and response together.
-func memoryBudget() *Budget {
+// memoryBudgets leave each kind of caller room for its largest request and response together. Keys have
+// one of their own, so that a game's batches keep no reader out; it is larger than what their turns let run.
+func memoryBudgets() (withoutKey, withKey *Budget) {
 	oneCaller := limit{48 << 20, errNoMemory}
-	return &Budget{
-		anonymous: share{limit{64 << 20, errNoMemory}, oneCaller},
-		player:    share{limit{96 << 20, errNoMemory}, oneCaller},
-		key:       share{all: limit{256 << 20, errNoMemory}},
-	}
+	player := share{limit{96 << 20, errNoMemory}, oneCaller}
+	return &Budget{anonymous: share{limit{64 << 20, errNoMemory}, oneCaller}, player: player, key: player},
+		&Budget{key: share{all: limit{512 << 20, errNoMemory}}}
 }
 
 func streamsBudget(streams int64) *Budget {
@@ -53,22 +51,29 @@ func streamsBudget(streams int64) *Budget {
 	}
 }
 
-func subscriptionsBudget() *Budget {
-	none := limit{amount: math.MaxInt64}
-	return &Budget{
-		anonymous: share{none, ofCaller(20_000, "address", "for the weight of its subscriptions")},
-		player:    share{none, ofCaller(5_000, "player", "for the weight of its subscriptions")},
-		key:       share{all: none},
+func newSubscriptions(streams int64) *Subscriptions {
+	const ofItsOwn = "for the weight of its subscriptions"
+	ofServer := func(amount int64, what string) limit {
+		return limit{amount, wire.Refuse(http.StatusServiceUnavailable, ranking.LimitExceeded, "the server is at its limit for %s", what)}
+	}
+	weight := func(perStream int64) limit {
+		return ofServer(perStream*max(streams, 10_000), "the weight of subscriptions without a key")
+	}
+	kept := func(amount int64) limit {
+		return ofServer(amount, "subscriptions with long queries or headers; put lists in variables")
+	}
+	unlimited := share{all: limit{amount: math.MaxInt64}}
+	return &Subscriptions{
+		weights: &Budget{
+			anonymous: share{weight(4), ofCaller(20_000, "address", ofItsOwn)},
+			player:    share{weight(8), ofCaller(5_000, "player", ofItsOwn)},
+			key:       unlimited,
+		},
+		kept:    &Budget{anonymous: share{all: kept(64 << 20)}, player: share{all: kept(96 << 20)}, key: unlimited},
+		queries: make(map[*ast.QueryDocument]*sharedQuery),
 	}
 }
 
 func ofCaller(amount int64, caller, what string) limit {
 	return limit{amount, wire.Refuse(http.StatusTooManyRequests, ranking.LimitExceeded, "this %s is at its limit of %d %s", caller, amount, what)}
-}
-
-// Weight is what a subscription takes of [Gate.Subscriptions]: a unit is about the memory of a plain one.
-func Weight(subscription *graphql.OperationContext) int64 {
-	const itemsPerUnit, bytesPerUnit = 25, 32 << 10
-	cost := document.CostOf(subscription)
-	return 1 + document.ItemsSent(subscription)/itemsPerUnit + (cost.AnswerBytes+cost.DocumentBytes)/bytesPerUnit
 }

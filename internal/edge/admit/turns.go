@@ -18,26 +18,51 @@ const (
 	bytesPerValue = 2 << 10
 
 	// An operation that may need more than heavyBytes takes a turn.
-	heavyBytes      = 4 << 20
-	bytesWithoutKey = 64 << 20
-	bytesWithKey    = 256 << 20
-	turnsOfACaller  = 2
-	maxTurnWait     = 3 * time.Second
+	heavyBytes = 4 << 20
+	// Those up to moderateBytes, such as one full page, have a line of their own, and so never wait behind the heaviest.
+	moderateBytes  = 16 << 20
+	turnsOfACaller = 2
+
+	maxWaitWithoutKey = 10 * time.Second
+	maxWaitWithKey    = 30 * time.Second
 )
+
+// line lets operations that may need that many bytes in all run at once.
+type line struct {
+	*semaphore.Weighted
+	bytes int64
+}
+
+func newLine(bytes int64) line { return line{semaphore.NewWeighted(bytes), bytes} }
+
+// enter returns nil if ctx ends first. What is larger than the whole line runs alone.
+func (l line) enter(ctx context.Context, size int64) (leave func()) {
+	if size = min(size, l.bytes); l.Acquire(ctx, size) != nil {
+		return nil
+	}
+	return func() { l.Release(size) }
+}
 
 // turns lets only a few heavy operations run at once. What they read shows only once it is in memory, so they are
 // counted at their worst; and since most need far less, they wait rather than be refused.
 type turns struct {
-	withKey, withoutKey *semaphore.Weighted
+	keys line
+	// Each has the moderate operations' line, and the others'.
+	players, anonymous [2]line
 	// callers keeps one caller from filling the line. Those whose hashes meet share their turns.
-	callers [1024]*semaphore.Weighted
+	callers [1024]line
 	seed    maphash.Seed
 }
 
 func newTurns() *turns {
-	t := &turns{withKey: semaphore.NewWeighted(bytesWithKey), withoutKey: semaphore.NewWeighted(bytesWithoutKey), seed: maphash.MakeSeed()}
+	t := &turns{
+		keys:      newLine(256 << 20),
+		players:   [2]line{newLine(48 << 20), newLine(64 << 20)},
+		anonymous: [2]line{newLine(48 << 20), newLine(64 << 20)},
+		seed:      maphash.MakeSeed(),
+	}
 	for i := range t.callers {
-		t.callers[i] = semaphore.NewWeighted(turnsOfACaller)
+		t.callers[i] = newLine(turnsOfACaller)
 	}
 	return t
 }
@@ -48,16 +73,18 @@ func worstBytes(cost document.Cost, role auth.Role) int64 {
 
 // await returns the function that ends the turn, or nil if none came in time.
 func (t *turns) await(ctx context.Context, client Client, size int64) (end func()) {
-	ctx, cancel := context.WithTimeout(ctx, maxTurnWait)
-	defer cancel()
 	if client.Role >= auth.Server {
-		return acquire(ctx, t.withKey, min(size, bytesWithKey))
+		ctx, cancel := context.WithTimeout(ctx, maxWaitWithKey)
+		defer cancel()
+		return t.keys.enter(ctx, size)
 	}
-	endOwn := acquire(ctx, t.ownOf(client), 1)
+	ctx, cancel := context.WithTimeout(ctx, maxWaitWithoutKey)
+	defer cancel()
+	endOwn := t.ownOf(client).enter(ctx, 1)
 	if endOwn == nil {
 		return nil
 	}
-	endShared := acquire(ctx, t.withoutKey, min(size, bytesWithoutKey))
+	endShared := t.lineFor(client.Role, size).enter(ctx, size)
 	if endShared == nil {
 		endOwn()
 		return nil
@@ -68,13 +95,17 @@ func (t *turns) await(ctx context.Context, client Client, size int64) (end func(
 	}
 }
 
-func (t *turns) ownOf(client Client) *semaphore.Weighted {
-	return t.callers[maphash.Comparable(t.seed, client.identity())%uint64(len(t.callers))]
+func (t *turns) lineFor(role auth.Role, size int64) line {
+	lines := t.anonymous
+	if role == auth.Player {
+		lines = t.players
+	}
+	if size <= moderateBytes {
+		return lines[0]
+	}
+	return lines[1]
 }
 
-func acquire(ctx context.Context, from *semaphore.Weighted, amount int64) (release func()) {
-	if from.Acquire(ctx, amount) != nil {
-		return nil
-	}
-	return func() { from.Release(amount) }
+func (t *turns) ownOf(client Client) line {
+	return t.callers[maphash.Comparable(t.seed, client.identity())%uint64(len(t.callers))]
 }

@@ -20,13 +20,23 @@ func TestAHeavyOperationWaitsForItsTurnButNotForEver(t *testing.T) {
 		end := line.await(t.Context(), player("kim"), 1<<30)
 		require.NotNil(t, end, "one that is larger than the whole runs alone")
 		assert.NotNil(t, line.await(t.Context(), Client{Caller: auth.Caller{Role: auth.Server}}, 1<<30), "keys have a line of their own")
+		assert.NotNil(t, line.await(t.Context(), player("abe"), 5<<20), "and so have moderate operations")
+		assert.NotNil(t, line.await(t.Context(), Client{}, 1<<30), "and anonymous callers")
 		for range 3 {
-			assert.Nil(t, line.await(t.Context(), player("zoe"), 5<<20))
+			assert.Nil(t, line.await(t.Context(), player("zoe"), 20<<20))
 		}
-		assert.Equal(t, 3*maxTurnWait, time.Since(start))
+		assert.Equal(t, 3*maxWaitWithoutKey, time.Since(start))
 
 		time.AfterFunc(time.Second, end)
-		assert.NotNil(t, line.await(t.Context(), player("zoe"), 5<<20))
+		assert.NotNil(t, line.await(t.Context(), player("zoe"), 20<<20))
+	})
+}
+
+func TestAGamesBatchesWaitLonger(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		line, game := newTurns(), Client{Caller: auth.Caller{Role: auth.Server}}
+		time.AfterFunc(25*time.Second, line.await(t.Context(), game, 1<<30))
+		assert.NotNil(t, line.await(t.Context(), game, 1<<30))
 	})
 }
 
@@ -46,7 +56,7 @@ func TestOneCallerCannotFillTheLine(t *testing.T) {
 		for i := 0; line.ownOf(other) == line.ownOf(player("kim")); i++ {
 			other = player(strconv.Itoa(i))
 		}
-		end := line.await(t.Context(), other, 5<<20)
+		end := line.await(t.Context(), other, 20<<20)
 		require.NotNil(t, end)
 		assert.Equal(t, 2*time.Second, time.Since(start), "behind two of the fifty")
 		end()

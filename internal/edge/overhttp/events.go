@@ -8,6 +8,7 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
+	"github.com/tiebreak/tiebreak/internal/auth"
 	"github.com/tiebreak/tiebreak/internal/edge/admit"
 	"github.com/tiebreak/tiebreak/internal/edge/wire"
 )
@@ -22,23 +23,23 @@ var (
 )
 
 func (t *Transport) subscribe(
-	ctx context.Context, w http.ResponseWriter, exec graphql.GraphExecutor, op *graphql.OperationContext, client admit.Client,
+	w http.ResponseWriter, r *http.Request, exec graphql.GraphExecutor, op *graphql.OperationContext, client admit.Client,
 ) *wire.Refusal {
 	if refusal := t.Gate.Streams.Take(client, 1); refusal != nil {
 		return refusal
 	}
 	defer t.Gate.Streams.Release(client, 1)
-	weight := admit.Weight(op)
-	if refusal := t.Gate.Subscriptions.Take(client, weight); refusal != nil {
+	release, refusal := t.Gate.Subscriptions.Take(client, op, headerBytes(r))
+	if refusal != nil {
 		return refusal
 	}
-	defer t.Gate.Subscriptions.Release(client, weight)
+	defer release()
 	t.Metrics.EventStreams.Inc()
 	defer t.Metrics.EventStreams.Dec()
 	t.Metrics.Subscriptions.Inc()
 	defer t.Metrics.Subscriptions.Dec()
 
-	ctx, cancel := context.WithCancel(ctx)
+	ctx, cancel := context.WithCancel(auth.WithCaller(r.Context(), client.Caller))
 	defer cancel()
 	defer context.AfterFunc(t.Closing, cancel)()
 	if !client.Expires.IsZero() {
@@ -66,6 +67,18 @@ func (t *Transport) subscribe(
 		stream.next(resp)
 		held.Release()
 	}
+}
+
+// headerBytes estimates what net/http keeps of a request until its handler returns.
+func headerBytes(r *http.Request) int {
+	const bytesPerLine = 128
+	size := len(r.RequestURI) + len(r.Host)
+	for name, values := range r.Header {
+		for _, value := range values {
+			size += bytesPerLine + len(name) + len(value)
+		}
+	}
+	return size
 }
 
 func (t *Transport) sendOneEvent(w http.ResponseWriter, resp *graphql.Response) {

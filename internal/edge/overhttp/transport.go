@@ -57,7 +57,7 @@ func (t *Transport) serve(w http.ResponseWriter, r *http.Request, exec graphql.G
 	resp, subscription, refusal := t.readAndAnswer(r, exec, client.Caller, held)
 	if subscription != nil {
 		held.Release()
-		return t.subscribe(auth.WithCaller(r.Context(), client.Caller), w, exec, subscription, client)
+		return t.subscribe(w, r, exec, subscription, client)
 	} else if resp == nil {
 		return refusal // nil if the client has left
 	}

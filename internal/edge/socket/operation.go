@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/99designs/gqlgen/graphql"
-	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/tiebreak/tiebreak/internal/auth"
 	"github.com/tiebreak/tiebreak/internal/edge/admit"
@@ -21,12 +20,12 @@ const (
 type operation struct {
 	id         string
 	nextPrefix string
-	// weight is set for a subscription.
-	weight int64
-	cancel context.CancelFunc
+	cancel     context.CancelFunc
+	// release is set for a subscription, and gives back what it was charged.
+	release func()
 }
 
-func (op *operation) isSubscription() bool { return op.weight > 0 }
+func (op *operation) isSubscription() bool { return op.release != nil }
 
 // startOperation checks an operation on the reader, and runs it on a goroutine of its own.
 func (s *socket) startOperation(msg message) {
@@ -46,10 +45,7 @@ func (s *socket) startOperation(msg message) {
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	op := &operation{id: msg.ID, nextPrefix: s.protocol.nextPrefix(msg.ID), cancel: cancel}
-	if parsed.Operation.Operation == ast.Subscription {
-		op.weight = admit.Weight(parsed)
-	}
-	switch refusal := s.remember(op); {
+	switch refusal := s.remember(op, parsed); {
 	case refusal != nil:
 		cancel()
 		s.reject(op.id, refusal.Response())

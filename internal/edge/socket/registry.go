@@ -3,6 +3,9 @@ package socket
 import (
 	"net/http"
 
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+
 	"github.com/tiebreak/tiebreak/internal/edge/wire"
 	"github.com/tiebreak/tiebreak/ranking"
 )
@@ -16,17 +19,17 @@ var (
 )
 
 // remember adds op to the socket, unless that has stopped or op is one subscription too many.
-func (s *socket) remember(op *operation) *wire.Refusal {
+func (s *socket) remember(op *operation, parsed *graphql.OperationContext) (refusal *wire.Refusal) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.stopped() {
 		return errStopped
 	}
-	if op.isSubscription() {
+	if parsed.Operation.Operation == ast.Subscription {
 		if s.subscriptions == maxSubscriptions {
 			return errTooManySubscriptions
 		}
-		if refusal := s.Gate.Subscriptions.Take(s.client, op.weight); refusal != nil {
+		if op.release, refusal = s.Gate.Subscriptions.Take(s.client, parsed, 0); refusal != nil {
 			return refusal
 		}
 		s.subscriptions++
@@ -60,7 +63,7 @@ func (s *socket) forget(op *operation) {
 	op.cancel()
 	delete(s.operations, op.id)
 	if op.isSubscription() {
-		s.Gate.Subscriptions.Release(s.client, op.weight)
+		op.release()
 		s.subscriptions--
 		s.Metrics.Subscriptions.Dec()
 	}

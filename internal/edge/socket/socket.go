@@ -14,6 +14,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/gorilla/websocket"
 
+	"github.com/tiebreak/tiebreak/graph"
 	"github.com/tiebreak/tiebreak/internal/edge/admit"
 )
 
@@ -23,6 +24,8 @@ const (
 	closeGrace = time.Second
 	// maxReasonBytes is what a close frame holds beside its code.
 	maxReasonBytes = 123
+	// maxUnchargedBytes is above any message that holds no share of the memory budget, errors included.
+	maxUnchargedBytes = 512 << 10
 )
 
 // socket is one connection.
@@ -36,6 +39,8 @@ type socket struct {
 	// requests holds a token for each query or mutation in progress.
 	requests chan struct{}
 	writeMu  sync.Mutex
+	// backlog is the bytes of the small messages that wait for writeMu.
+	backlog atomic.Int64
 
 	// client does not change once operations can start.
 	client admit.Client
@@ -111,7 +116,9 @@ func (s *socket) awaitPeer() error {
 func (s *socket) send(text []byte) { s.sendFrame(websocket.TextMessage, text) }
 
 func (s *socket) sendFrame(kind int, data []byte) {
-	s.writeMu.Lock()
+	if !s.writeMu.TryLock() && !s.awaitWriter(int64(len(data))) {
+		return
+	}
 	defer s.writeMu.Unlock()
 	if s.stopped() {
 		return
@@ -120,6 +127,24 @@ func (s *socket) sendFrame(kind int, data []byte) {
 	if err := s.conn.WriteMessage(kind, data); err != nil {
 		s.drop(err)
 	}
+}
+
+// awaitWriter takes writeMu for a message, or closes the socket if too much waits and the server has no memory for it.
+func (s *socket) awaitWriter(size int64) bool {
+	if size <= maxUnchargedBytes {
+		defer s.backlog.Add(-size)
+		if s.backlog.Add(size) > graph.SmallAnswer {
+			held := s.Gate.Holding(s.client)
+			defer held.Release()
+			// The response that it was copied from is in memory too.
+			if refusal := held.HoldWaiting(2 * size); refusal != nil {
+				s.close(websocket.CloseTryAgainLater, string(refusal.Code)+": "+refusal.Message)
+				return false
+			}
+		}
+	}
+	s.writeMu.Lock()
+	return true
 }
 
 func (s *socket) stopped() bool {
