@@ -22,8 +22,9 @@ import (
 
 // gqlgen runs a few elements of a list at a time.
 func TestAStoreThatFallsSilentInsideAListIsWaitedForOnce(t *testing.T) {
-	redis := redistest.Start(t)
+	redis, now := redistest.Start(t), time.Now()
 	synctest.Test(t, func(t *testing.T) {
+		time.Sleep(time.Until(now)) // to Redis's clock
 		client, silence := redis.BubbleClient(t)
 		quiet := slog.New(slog.DiscardHandler)
 		boards, err := store.New(client, store.Config{Logger: quiet})

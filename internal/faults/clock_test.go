@@ -58,6 +58,7 @@ func TestTheDocumentedWayBackForAStuckBoard(t *testing.T) {
 			s.add("board", "zoe", 10)
 			require.Equal(t, []row{{"abe", 1, 30}, {"kim", 2, 20}, {"zoe", 3, 10}}, s.rows("board"))
 			viewer.requireRight()
+			require.NotRegexp(t, ` E\d+ `, fmt.Sprint(redis.Do("XRANGE", keysLike(redis, "*:history")[0], "-", "+")), "no RESET, as the table has entries")
 			require.Len(t, keysLike(redis, "*:order"), 1)
 			require.Len(t, keysLike(redis, "*:bans"), 1)
 

@@ -33,7 +33,7 @@ func TestFullRedisRefusesGrowthWholeAndServesTheRest(t *testing.T) {
 	s.create("composite", "encoding: COMPOSITE")
 	s.add("weekly", "kim", 1)
 	s.Must(`mutation { banPlayer(leaderboard: "board", playerId: "cid") { changed }
-		updatePlayer(playerId: "bea", name: "Bea") { name } }`, nil)
+		updatePlayer(playerId: "bea", name: "Bea", metadata: {level: 3}) { name } }`, nil)
 	before := contents(redis)
 
 	redis.Do("CONFIG", "SET", "maxmemory", "1")
@@ -56,6 +56,7 @@ func TestFullRedisRefusesGrowthWholeAndServesTheRest(t *testing.T) {
 
 	require.Equal(t, []row{{"abe", 1, 40}, {"bea", 2, 30}, {"kim", 3, 10}}, s.rows("board"))
 	s.watch("weekly", "kim").requireRight()
+	s.mutate(`updatePlayer(playerId: "bea", name: null) { name }`)
 	assert.JSONEq(t, `{"submitScores": [{"error": {"code": "UNAVAILABLE"}}],
 		"removeEntry": {"changed": true}, "banPlayer": {"changed": true}, "erasePlayer": {"entriesRemoved": 1},
 		"resetLeaderboard": {"totalCount": 0}, "deleteLeaderboard": true}`, s.Must(`mutation {

@@ -52,8 +52,11 @@ func (s *Store) Check(ctx context.Context) error {
 func (s *Store) checkMaster(ctx context.Context, tag string) error {
 	setback, err := fitness.Inspect(ctx, s.boards.Link, s.boards.Keys, tag)
 	if err == nil && setback == "" {
-		if err = fitness.Explain(s.rehearse(ctx, tag), s.boards.Keys); link.IsOutage(err) {
+		switch err = fitness.Explain(s.rehearse(ctx, tag), s.boards.Keys); {
+		case link.IsOutage(err):
 			setback, err = err.Error(), nil
+		case err != nil && fitness.HasEvicted(ctx, s.boards.Link, tag):
+			setback, err = "it is evicting keys", nil
 		}
 	}
 	if setback != "" {

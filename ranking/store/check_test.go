@@ -5,6 +5,7 @@ import (
 	"encoding"
 	"fmt"
 	"log/slog"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -182,4 +183,26 @@ func TestARedisKeyOutsideTheACLIsNamedAsSuch(t *testing.T) {
 		require.Equal(t, ranking.Unavailable, ranking.CodeOf(err))
 		require.Regexp(t, "outside the ACL .* redisKey", err.Error())
 	}
+
+	other, reader := w.otherServer(), w.otherServer()
+	require.Error(t, errOf(reader.Table(t.Context(), w.name)))
+	must(other.Delete(t.Context(), w.name))
+	must(other.Create(t.Context(), ranking.Settings{Name: w.name}))
+	w.submit("zoe", 2)
+	require.Equal(t, 1, must(reader.Table(t.Context(), w.name)).Total)
+}
+
+func TestARedisThatEvictsTheScratchBoardPasses(t *testing.T) {
+	t.Parallel()
+	server := redistest.Start(t)
+	w := newWorld(t, server.Client())
+	server.Do("EVAL", "for i = 1, 20000 do redis.call('SET', 'other' .. i, i) end return 1", 0)
+	server.Do("CONFIG", "SET", "maxmemory-policy", "volatile-lru")
+	for margin := 0; margin < 200_000; margin += 4000 {
+		server.Do("SCRIPT", "FLUSH")
+		used := must(strconv.Atoi(server.Client().InfoMap(t.Context(), "memory").Item("Memory", "used_memory")))
+		server.Do("CONFIG", "SET", "maxmemory", used+margin)
+		require.NoError(t, w.Check(t.Context()), margin)
+	}
+	require.NotContains(t, server.Do("INFO", "stats"), "evicted_keys:0")
 }

@@ -257,3 +257,17 @@ func TestReceiptsOutsideTheIndexEndWithTheirPlayerOrBoard(t *testing.T) {
 		w.requireTidy()
 	})
 }
+
+func TestADelayedScoreStaysOutThoughTheStoresClockSteppedBack(t *testing.T) {
+	each(t, func(w *world) {
+		network, clocks := w.tapNetwork(), w.takeClocks()
+		w.start(ranking.Settings{})
+		clocks.set(-8*time.Second, 0)
+		w.submit("other", 1)
+		deliver := network.hold("secret", true, func() error { return errOf(w.try(Submission{PlayerID: "secret"})) })
+		clocks.set(-5*time.Second, 0)
+		must(w.Erase(w.Context(), "secret"))
+		deliver()
+		require.NotContains(w, fmt.Sprint(w.contents()), "secret")
+	})
+}

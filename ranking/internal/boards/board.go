@@ -6,8 +6,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/internal/batch"
 	"github.com/tiebreak/tiebreak/ranking/internal/keys"
+	"github.com/tiebreak/tiebreak/ranking/internal/link"
 	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
 )
 
@@ -83,6 +85,16 @@ func (b *Board) refresh(ctx context.Context) (*Rules, error) {
 		return nil, b.gone
 	}
 	return b.adopt(state)
+}
+
+// goneOr looks behind a refusal. A script that names a redisKey outside the ACL never runs, and so cannot say that its board is gone.
+func (b *Board) goneOr(ctx context.Context, err error) error {
+	if ranking.CodeOf(err) == ranking.Unavailable && link.IsKeyDenied(err) {
+		if state, err := b.Describe(ctx); err == nil && state.Revision == 0 {
+			return b.gone
+		}
+	}
+	return err
 }
 
 func (b *Board) adopt(state State) (*Rules, error) {

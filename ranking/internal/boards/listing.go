@@ -27,7 +27,7 @@ import (
 
 const (
 	// tidyingPause spares listings the wait for a store that takes no writes.
-	tidyingPause = 10 * time.Second
+	tidyingPause = time.Minute
 	// A fence's revision is below this, and so is never a version, which other revisions are.
 	fenceRevisions = 1 << 48
 )
@@ -77,18 +77,15 @@ func (b *Board) list(ctx context.Context, visibility ranking.Visibility) error {
 }
 
 // Tidy takes boards out of the listings that are too wide for the visibility seen on them, and finishes earlier withdrawals.
-// If it fails, listings are still right, and a later one tries again.
+// Only one caller does so at a time. If it fails, listings are still right, and a later one tries again.
 func (r *Registry) Tidy(ctx context.Context, hidden map[*Board]ranking.Visibility, earlier Withdrawals) {
-	if len(hidden)+len(earlier) == 0 || time.Now().UnixMicro() < r.tidiesFrom.Load() {
+	now, from := time.Now(), r.tidiesFrom.Load()
+	if len(hidden)+len(earlier) == 0 || now.UnixMicro() < from || !r.tidiesFrom.CompareAndSwap(from, now.Add(tidyingPause).UnixMicro()) {
 		return
 	}
 	ctx = context.WithoutCancel(ctx)
-	err := r.finishAll(ctx, earlier)
-	if err == nil && len(hidden) > 0 {
-		err = r.withdraw(ctx, hidden)
-	}
-	if err != nil {
-		r.tidiesFrom.Store(time.Now().Add(tidyingPause).UnixMicro())
+	if r.finishAll(ctx, earlier) == nil && (len(hidden) == 0 || r.withdraw(ctx, hidden) == nil) {
+		r.tidiesFrom.Store(0)
 	}
 }
 

@@ -110,7 +110,7 @@ func (b *Board) readTable(t *Table, reads []*Read) error {
 	ctx, rules := context.Background(), b.Rules()
 	reply, err := b.registry.Link.Read(ctx, rules.variant.Call(args))
 	if err != nil {
-		return err
+		return b.goneOr(context.Background(), err)
 	}
 	if len(reply) == 0 {
 		return b.gone

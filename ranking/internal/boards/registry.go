@@ -43,7 +43,7 @@ type Registry struct {
 
 	batchSize int
 	cache     *lru.Cache[string, *Board]
-	// tidiesFrom is the end of the pause after [Registry.Tidy] failed, in Unix microseconds.
+	// tidiesFrom is in the future while [Registry.Tidy] runs and after it failed, in Unix microseconds.
 	tidiesFrom atomic.Int64
 }
 

@@ -33,7 +33,7 @@ func (b *Board) Update(ctx context.Context, edit func(*ranking.Settings)) (Snaps
 		return r.Current, &scripts.Update{Settings: r.storedWith(&settings), Level: level, Grows: textBytes(&settings) > textBytes(r.Settings)}, err
 	})
 	if err == nil && !settings.Visibility.AtLeast(done.Rules.Settings.Visibility) {
-		b.registry.Tidy(ctx, map[*Board]ranking.Visibility{b: settings.Visibility}, nil)
+		_ = b.registry.withdraw(context.WithoutCancel(ctx), map[*Board]ranking.Visibility{b: settings.Visibility}) // else a listing will
 	}
 	return done.Snapshot, &settings, err
 }

@@ -45,7 +45,7 @@ func (b *Board) write(ctx context.Context, w *writer, plan plan) (written, error
 			reply, unsure, err := b.registry.Link.WriteTracked(ctx, call)
 			switch status := reply.Text(0); {
 			case err != nil:
-				return written{}, err
+				return written{}, b.goneOr(ctx, err)
 			case status == "ok":
 				return written{Snapshot{table, reply.Int64(1), reply.Int(2)}, reply.Text(3), reply.List(4)}, nil
 			case status == "gone":

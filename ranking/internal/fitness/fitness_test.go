@@ -107,7 +107,7 @@ func TestEachCommandThatTheUserLacksIsNamed(t *testing.T) {
 func TestAllThatIsLackingIsNamedAtOnce(t *testing.T) {
 	t.Parallel()
 	_, err := inspect(t, redistest.Start(t).AddUser("game", "secret", "~* &* +@all -@stream -time"), 0)
-	require.ErrorContains(t, err, "TIME, XADD, XRANGE, XTRIM (")
+	require.ErrorContains(t, err, "TIME, XADD, XRANGE, XREVRANGE, XTRIM (")
 	require.ErrorContains(t, err, "~game:* &game:*")
 }
 

@@ -14,7 +14,8 @@ local function isLatest(i) return not stamps[i] or args.stamp > tonumber(stamps[
 local setsName, setsMetadata = isLatest(1) and args.name, isLatest(2) and args.metadata
 
 local profile = (setsName or name) .. '\n' .. (setsMetadata or metadata)
-if profile == '\n' then call('DEL', args.key) else call('SET', args.key, profile) end
+if #profile <= #stored then call('DEL', args.key) end -- first, as a full Redis never refuses a delete
+if profile ~= '\n' then call('SET', args.key, profile) end
 if setsName then call('HSET', args.stamps, 'name', int(args.stamp)) end
 if setsMetadata then call('HSET', args.stamps, 'metadata', int(args.stamp)) end
 call('PEXPIRE', args.stamps, STAMPS_MILLIS)

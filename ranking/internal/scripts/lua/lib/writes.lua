@@ -1,8 +1,10 @@
 -- What every write to a board shares: it applies once, and only under current settings.
 local boards, entries, int, time = require('boards'), require('entries'), require('int'), require('time')
 local call, sub = redis.call, string.sub
-local REPLY_MILLIS, MAX_DEADLINE_MICROS, MAX_LEAD_MICROS = '60000', 30000000, 60000000
-local DEADLINE_LEAD_MICROS, PROMPT_MICROS = 10000000, 1000000 -- the first is write.go's
+local REPLY_MILLIS, MAX_LEAD_MICROS = '60000', 60000000
+-- How long a call is valid, as in write.go; how far its caller's idea of this clock may be ahead; what counts as prompt.
+local LIFE_MICROS, DRIFT_MICROS, PROMPT_MICROS = 10000000, 500000, 1000000
+local UNKNOWN_PERIOD = -9000000000 -- see docs/clocks.md
 local writes = {}
 
 writes.GROWS = true
@@ -25,10 +27,10 @@ end
 local function statusOf(args, board, lastReply)
   if not board.revision then return 'gone' end
   local timeLeft, now = args.deadline - time, math.max(board.version, time)
-  if timeLeft < 0 or timeLeft > MAX_DEADLINE_MICROS then return 'late' end
+  if timeLeft < 0 or timeLeft > LIFE_MICROS + DRIFT_MICROS then return 'late' end
   -- A delayed write may name a player who was erased meanwhile. A prompt one's caller still waits, so it counts as later.
-  local sentAt = args.deadline - DEADLINE_LEAD_MICROS
-  if time - sentAt >= PROMPT_MICROS and board.erasedAt and tonumber(board.erasedAt) >= sentAt then return 'late' end
+  local sentAt = args.deadline - LIFE_MICROS
+  if time - sentAt >= PROMPT_MICROS and board.erasedAt and tonumber(board.erasedAt) >= sentAt - DRIFT_MICROS then return 'late' end
   if lastReply and tonumber(sub(lastReply, 1, 16)) > tonumber(args.sequence) then return 'late' end
   if board.revision ~= args.revision or now < args.current.start or now >= args.current.finish then return 'stale' end
   return 'ok'
@@ -48,7 +50,7 @@ function writes.run(args, board, grows, apply)
   if grows then call('HSET', board.state, 'revision', int(board.revision)) else call('DEL', args.lastReply) end
   if board.announcedPeriod < args.current.index then
     call('HSET', board.state, 'period', int(args.current.index))
-    boards.announce(board, 'E')
+    boards.announce(board, board.announcedPeriod == UNKNOWN_PERIOD and 'Y' or 'E')
     boards.publish(board, int(args.current.index))
   end
   local text = apply() or ''
