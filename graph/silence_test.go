@@ -22,9 +22,8 @@ import (
 
 // gqlgen runs a few elements of a list at a time.
 func TestAStoreThatFallsSilentInsideAListIsWaitedForOnce(t *testing.T) {
-	redis, now := redistest.Start(t), time.Now()
+	redis := redistest.Start(t)
 	synctest.Test(t, func(t *testing.T) {
-		time.Sleep(time.Until(now)) // to Redis's clock
 		client, silence := redis.BubbleClient(t)
 		quiet := slog.New(slog.DiscardHandler)
 		boards, err := store.New(client, store.Config{Logger: quiet})

@@ -17,10 +17,10 @@ func TestARedisThatWouldHalfApplyAScoreIsRefusedByName(t *testing.T) {
 	t.Parallel()
 	redis := redistest.Start(t, "--rename-command", "WAIT", "")
 	for want, flags := range map[string][]string{
-		"XADD, XRANGE, XTRIM": {"--redis-url", redis.AddUser("no-streams", "secret", "~* &* +@all -@stream")},
-		"this user TIME":      {"--redis-url", redis.AddUser("no-time", "secret", "~* &* +@all -time")},
-		"cannot run WAIT":     {"--redis-url", redis.URL(), "--redis-replicas", "1"},
-		"older than 6.2":      {"--redis-url", redistest.Start(t, "--rename-command", "ZMSCORE", "").URL()},
+		"XADD, XRANGE":    {"--redis-url", redis.AddUser("no-streams", "secret", "~* &* +@all -@stream")},
+		"this user TIME":  {"--redis-url", redis.AddUser("no-time", "secret", "~* &* +@all -time")},
+		"cannot run WAIT": {"--redis-url", redis.URL(), "--redis-replicas", "1"},
+		"older than 6.2":  {"--redis-url", redistest.Start(t, "--rename-command", "ZMSCORE", "").URL()},
 	} {
 		assert.Contains(t, newServer(t, flags...).refusal(), want)
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net"
 	"testing"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 	"github.com/redis/go-redis/v9/maintnotifications"
@@ -13,9 +14,10 @@ import (
 // BubbleClient returns a client for a test inside a testing/synctest bubble, whose t it takes. The server
 // must have started outside. After silence, the client's connections stay open and nothing answers.
 //
-// Until then the bubble's clock stands still, because a goroutine waits on the network: no timeout
-// fires, and a sleep never ends.
+// The bubble's clock moves to Redis's. Until the silence it then stands still, because a goroutine waits on the
+// network: no timeout fires, and a sleep never ends.
 func (s *Server) BubbleClient(t *testing.T) (client *redis.Client, silence func()) {
+	time.Sleep(time.Until(s.madeAt.Round(0)))
 	answering, silence := context.WithCancel(t.Context())
 	dial := func(context.Context, string, string) (net.Conn, error) {
 		near, far := net.Pipe()

@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
@@ -24,10 +25,11 @@ type Server struct {
 	Addr string // host:port, the same after a restart
 	Dir  string // where it keeps its files
 
-	t     testing.TB
-	args  []string
-	tls   *tls.Config
-	admin *redis.Client
+	t      testing.TB
+	args   []string
+	tls    *tls.Config
+	admin  *redis.Client
+	madeAt time.Time
 }
 
 // Start runs an empty redis-server without persistence and waits until it answers. The arguments
@@ -42,7 +44,7 @@ func Start(t testing.TB, redisArgs ...string) *Server {
 func newServer(t testing.TB) *Server {
 	t.Helper()
 	binary(t)
-	return &Server{Addr: FreeAddr(t), Dir: t.TempDir(), t: t}
+	return &Server{Addr: FreeAddr(t), Dir: t.TempDir(), t: t, madeAt: time.Now()}
 }
 
 func (s *Server) run(redisArgs ...string) {

@@ -77,7 +77,7 @@ func TestALuaThatWouldCorruptScoresIsRefused(t *testing.T) {
 		"32-bit": `local string = setmetatable({ format = function(text, n, ...)
 			return string.format(text, math.abs(n) < 2^31 and n or -2^31, ...) end }, { __index = string })`,
 		"gave back other scores": `local redis = setmetatable({ call = function(name, ...)
-			return name ~= 'GET' and redis.call(name, ...) end }, { __index = redis })`,
+			return (name ~= 'HSET' or not string.find((...), ':keys$')) and redis.call(name, ...) end }, { __index = redis })`,
 		"no concat": `local table = { concat = function() error('no concat') end }`,
 	} {
 		client := redistest.Start(t).Client()
