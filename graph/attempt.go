@@ -61,11 +61,12 @@ func noteSilence(ctx context.Context, code ranking.Code) {
 	}
 }
 
-func skipAfterSilence(ctx context.Context, next graphql.Resolver) (any, error) {
+// endedAfterSilence returns the context for a field's resolver.
+func endedAfterSilence(ctx context.Context) context.Context {
 	if a := attemptOf(ctx); a != nil && a.silent.Load() && graphql.GetFieldContext(ctx).IsMethod {
 		ended, end := context.WithCancel(ctx)
 		end()
-		return next(ended)
+		return ended
 	}
-	return next(ctx)
+	return ctx
 }

@@ -6,8 +6,10 @@ package graph
 
 import (
 	"cmp"
+	"context"
 	"log/slog"
 
+	"github.com/99designs/gqlgen/graphql"
 	"github.com/99designs/gqlgen/graphql/handler"
 	"github.com/99designs/gqlgen/graphql/handler/extension"
 
@@ -50,9 +52,9 @@ func newServer(cfg Config, fast *shortcut) *handler.Server {
 	server.AroundOperations(r.deliverEvents)
 	server.AroundResponses(cutErrors)
 	server.AroundRootFields(gaugeRootField)
-	server.AroundFields(skipAfterSilence)
-	if fast != nil {
-		server.AroundFields(fast.aroundField)
-	}
+	// One for both, as each costs every field an allocation.
+	server.AroundFields(func(ctx context.Context, next graphql.Resolver) (any, error) {
+		return fast.aroundField(endedAfterSilence(ctx), next)
+	})
 	return server
 }
