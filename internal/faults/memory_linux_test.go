@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	"os/exec"
 	"path/filepath"
@@ -49,9 +48,17 @@ func fillWithMetadata(admin *servertest.Client) {
 	}
 }
 
+// fromAddress is the header that gives each caller an address, and so limits, of their own.
+func fromAddress(caller int) http.Header {
+	return http.Header{"X-Forwarded-For": {fmt.Sprint("198.51.100.", caller)}}
+}
+
 // codeOf posts a body, and keeps only the start of the answer.
-func (s *server) codeOf(body []byte) ranking.Code {
-	resp, err := httpClient.Post("http://"+s.addr+"/graphql", "application/json", bytes.NewReader(body))
+func (s *server) codeOf(caller int, body []byte) ranking.Code {
+	req := s.NewRequest(http.MethodPost, "/graphql", bytes.NewReader(body))
+	req.Header = fromAddress(caller)
+	req.Header.Set("Content-Type", "application/json")
+	resp, err := httpClient.Do(req)
 	if err != nil {
 		return noAnswer
 	}
@@ -104,23 +111,25 @@ func TestFiftyCostlyCallersLeaveTheServerSmallAndServing(t *testing.T) {
 		var callers sync.WaitGroup
 		for i := range codes {
 			// Bodies that differ share no execution.
-			callers.Go(func() { codes[i] = s.codeOf(append([]byte(strings.Repeat(" ", i)), c.body...)) })
+			callers.Go(func() { codes[i] = s.codeOf(i, append([]byte(strings.Repeat(" ", i)), c.body...)) })
 		}
 		for range 10 {
-			assert.Empty(t, s.codeOf(rows(100, "playerId rank player { name }")), "another caller, beside %s", c.name)
+			assert.Empty(t, s.codeOf(len(codes), rows(100, "playerId rank player { name }")), "another caller, beside %s", c.name)
 		}
 		callers.Wait()
 		// A server that refuses a body hangs up, which the client may notice first.
 		assert.Subset(t, []ranking.Code{c.want, ranking.Unavailable, noAnswer}, codes, c.name)
-		assert.Equal(t, c.want, s.codeOf(c.body), "%s, alone", c.name)
+		assert.Equal(t, c.want, s.codeOf(0, c.body), "%s, alone", c.name)
 		s.assertStayedSmall(c.name)
 	}
 
 	s.restart()
 	s.AwaitReady()
 	admin := s.As(servertest.AdminKey)
-	for range 50 {
-		s.Connect(servertest.WS).Start("never read", `subscription { entriesChanged(leaderboard: "full", first: 100) { nodes {`+aliases(39, "metadata")+`} } }`, nil)
+	for i := range 50 {
+		socket, _ := s.Handshake(servertest.WS, fromAddress(i))
+		socket.Init()
+		socket.Start("never read", `subscription { entriesChanged(leaderboard: "full", first: 100) { nodes {`+aliases(39, "metadata")+`} } }`, nil)
 	}
 	other := s.Subscribe(servertest.WS, `subscription { entriesChanged(leaderboard: "full", first: 100) { nodes { playerId metadata } } }`, nil)
 	other.Next().JSON()
@@ -146,8 +155,7 @@ func (s *server) stall(name, query string) {
 	var sockets []*servertest.Socket
 	for i := range min(5000, 40e6/len(query)) {
 		if i%100 == 0 {
-			socket, _ := s.Handshake(servertest.WS, http.Header{"X-Forwarded-For": {fmt.Sprint("198.51.100.", i/100)}})
-			require.NoError(s.t, socket.Conn.NetConn().(*net.TCPConn).SetReadBuffer(4096))
+			socket, _ := s.Handshake(servertest.WS, fromAddress(i/100))
 			socket.Init()
 			sockets = append(sockets, socket)
 		}

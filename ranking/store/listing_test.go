@@ -122,6 +122,15 @@ func TestAListingThatDiesWhileItTakesABoardOutLosesNone(t *testing.T) {
 	})
 }
 
+func TestOnlyOneListingTriesToTakeABoardOutWhileWritesFail(t *testing.T) {
+	each(t, func(w *world) {
+		w.createHidden("hidden")
+		require.Empty(w, w.listed(cutAt(w.Context(), tidyingSteps[0]), 10, ranking.Public))
+		require.Empty(w, w.listed(w.Context(), 10, ranking.Public))
+		require.Contains(w, w.indexed(ranking.Public), "hidden", "the second made no attempt")
+	})
+}
+
 func TestListingsRaceWithShowingAndHiding(t *testing.T) {
 	each(t, func(w *world) {
 		var listers, editors sync.WaitGroup
