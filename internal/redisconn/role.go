@@ -30,7 +30,10 @@ func IsReplica(ctx context.Context, client redis.UniversalClient, unusedKey stri
 	return role == "replica" || redis.IsReadOnlyError(err), nil
 }
 
-func isSilence(err error) bool {
-	_, isAnswer := errors.AsType[redis.Error](err)
-	return err != nil && !isAnswer
+// IsAnswer reports whether err came from Redis, and not from the way there.
+func IsAnswer(err error) bool {
+	_, ok := errors.AsType[redis.Error](err)
+	return ok
 }
+
+func isSilence(err error) bool { return err != nil && !IsAnswer(err) }

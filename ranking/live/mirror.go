@@ -37,7 +37,7 @@ type extent struct {
 }
 
 func newMirror(key viewKey, players []string, table *store.Table) mirror {
-	e := extent{size: key.first, spare: 4 + key.first/4, isShared: table.Settings.RedisKey != nil}
+	e := extent{size: key.first, spare: 4 + key.first/4, isShared: isOnSharedKey(table)}
 	if key.among {
 		return &friends{extent: e, ids: players}
 	}

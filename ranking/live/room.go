@@ -178,7 +178,7 @@ func (r *room) apply(changes []*store.Change, err error, readings ...reading) er
 
 // send delivers all that is due and needs no read, and returns what to read in this step.
 func (r *room) send(ctx context.Context) []reading {
-	isShared := r.head.Settings.RedisKey != nil
+	isShared := isOnSharedKey(r.head)
 	if isShared {
 		r.hub.pacer.replace(&r.paced, r.demand())
 	}

@@ -1,8 +1,6 @@
 package live
 
-import (
-	"github.com/tiebreak/tiebreak/ranking/store"
-)
+import "github.com/tiebreak/tiebreak/ranking/store"
 
 // liveTable is one table of a room's board and all who watch it. A move reaches only its own table's.
 type liveTable struct {
@@ -77,5 +75,5 @@ func (t *liveTable) restart(isEmpty bool) {
 	}
 }
 
-// isShared reports whether other programs write the table too.
-func (t *liveTable) isShared() bool { return t.table.Settings.RedisKey != nil }
+// isOnSharedKey reports whether other programs write the table too.
+func isOnSharedKey(t *store.Table) bool { return t.Settings.RedisKey != nil }

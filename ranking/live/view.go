@@ -96,7 +96,7 @@ func (v *view) welcome(isShared bool) {
 
 // draftViews makes the drafts that are due, and returns the readings that the rest of them need.
 func (t *liveTable) draftViews(now time.Time) (readings []reading) {
-	r, isShared := t.room, t.isShared()
+	r, isShared := t.room, isOnSharedKey(t.table)
 	for _, v := range t.views {
 		if len(v.newcomers) == 0 && len(v.arrivals) > 0 {
 			v.welcome(isShared)

@@ -30,7 +30,7 @@ type sharedQuery struct {
 
 // Take admits a subscription that keeps that many bytes of headers, and returns the function to call when it ends.
 func (s *Subscriptions) Take(client Client, op *graphql.OperationContext, headerBytes int) (release func(), _ *wire.Refusal) {
-	weight, headers, query := weightOf(op), int64(headerBytes)-ordinaryBytes, op.Doc
+	weight, headers, query := weightOf(op), beyondOrdinary(int64(headerBytes)), op.Doc
 	if refusal := s.weights.Take(client, weight); refusal != nil {
 		return nil, refusal
 	}
@@ -39,10 +39,10 @@ func (s *Subscriptions) Take(client Client, op *graphql.OperationContext, header
 		return nil, refusal
 	}
 	releaseOwn := func() {
-		s.kept.Release(client, max(headers, 0))
+		s.kept.Release(client, headers)
 		s.weights.Release(client, weight)
 	}
-	if refusal := s.share(client, query, document.CostOf(op).DocumentBytes-ordinaryBytes); refusal != nil {
+	if refusal := s.share(client, query, beyondOrdinary(document.CostOf(op).DocumentBytes)); refusal != nil {
 		releaseOwn()
 		return nil, refusal
 	}
@@ -59,8 +59,11 @@ func weightOf(subscription *graphql.OperationContext) int64 {
 	return 1 + document.ItemsSent(subscription)/itemsPerUnit + (cost.AnswerBytes+cost.DocumentBytes)/bytesPerUnit
 }
 
+func beyondOrdinary(bytes int64) int64 { return max(bytes-ordinaryBytes, 0) }
+
+// keep lets an ordinary subscription in however full the budget is.
 func (s *Subscriptions) keep(client Client, bytes int64) *wire.Refusal {
-	if bytes <= 0 {
+	if bytes == 0 {
 		return nil
 	}
 	return s.kept.Take(client, bytes)
@@ -73,7 +76,7 @@ func (s *Subscriptions) share(client Client, query *ast.QueryDocument, bytes int
 		if refusal := s.keep(client, bytes); refusal != nil {
 			return refusal
 		}
-		s.queries[query] = &sharedQuery{payer: client, bytes: max(bytes, 0)}
+		s.queries[query] = &sharedQuery{payer: client, bytes: bytes}
 	}
 	s.queries[query].users++
 	return nil

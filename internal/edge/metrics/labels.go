@@ -2,13 +2,10 @@ package metrics
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/99designs/gqlgen/graphql/errcode"
-	"github.com/vektah/gqlparser/v2"
-	"github.com/vektah/gqlparser/v2/ast"
 
-	"github.com/tiebreak/tiebreak/graph/schema"
+	"github.com/tiebreak/tiebreak/graph/generated"
 )
 
 const (
@@ -36,11 +33,11 @@ var (
 	}}
 )
 
-var contract = sync.OnceValue(func() *ast.Schema { return gqlparser.MustLoadSchema(&ast.Source{Input: schema.SDL()}) })
+var contract = generated.NewExecutableSchema(generated.Config{}).Schema()
 
 func rootFields() label {
 	names := []string{typename}
-	for _, field := range slices.Concat(contract().Query.Fields, contract().Mutation.Fields) {
+	for _, field := range slices.Concat(contract.Query.Fields, contract.Mutation.Fields) {
 		names = append(names, field.Name)
 	}
 	return label{"field", names}
@@ -48,7 +45,7 @@ func rootFields() label {
 
 func errorCodes() label {
 	codes := []string{errcode.ParseFailed, errcode.ValidationFailed, "PERSISTED_QUERY_NOT_FOUND", noCode}
-	for _, code := range contract().Types["ErrorCode"].EnumValues {
+	for _, code := range contract.Types["ErrorCode"].EnumValues {
 		codes = append(codes, code.Name)
 	}
 	return label{"code", codes}

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
+
+	"github.com/tiebreak/tiebreak/internal/redisconn"
 )
 
 var (
@@ -16,15 +18,12 @@ var (
 	probes = []string{"hello", "client", "command", "cluster shards", "info"}
 )
 
-// RedisHook returns a hook that times a client's round trips.
-func (m *Metrics) RedisHook() redis.Hook { return redisHook{m} }
-
-// WatchRedis adds that hook to a client, or to each node of a cluster, as some calls go straight to a node.
+// WatchRedis times a client's round trips, or those of each node of a cluster, as some calls go straight to a node.
 func (m *Metrics) WatchRedis(client redis.UniversalClient) {
 	if cluster, ok := client.(*redis.ClusterClient); ok {
-		cluster.OnNewNode(func(node *redis.Client) { node.AddHook(m.RedisHook()) })
+		cluster.OnNewNode(func(node *redis.Client) { node.AddHook(redisHook{m}) })
 	} else {
-		client.AddHook(m.RedisHook())
+		client.AddHook(redisHook{m})
 	}
 }
 
@@ -47,7 +46,7 @@ func (h redisHook) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.Pro
 		err := next(ctx, cmds)
 		// A pipeline's own error is only its first, and a cluster sets its commands' later if there was no answer.
 		h.record(pipeline, start, slices.ContainsFunc(cmds, func(cmd redis.Cmder) bool {
-			return isFailure(cmd, cmd.Err()) || !isAnswer(err) && isFailure(cmd, err)
+			return isFailure(cmd, cmd.Err()) || !redisconn.IsAnswer(err) && isFailure(cmd, err)
 		}))
 		return err
 	}
@@ -67,10 +66,5 @@ func isFailure(cmd redis.Cmder, err error) bool {
 	}
 	isDetour := slices.ContainsFunc(detours, func(prefix string) bool { return redis.HasErrorPrefix(err, prefix) })
 	isProbe := slices.Contains(probes, cmd.Name()) || slices.Contains(probes, cmd.FullName())
-	return !isAnswer(err) || !isDetour && !isProbe
-}
-
-func isAnswer(err error) bool {
-	_, ok := errors.AsType[redis.Error](err)
-	return ok
+	return !redisconn.IsAnswer(err) || !isDetour && !isProbe
 }
