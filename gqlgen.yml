@@ -33,6 +33,15 @@ models:
   Visibility: { model: github.com/tiebreak/tiebreak/ranking.Visibility }
   RankChangeKind: { model: github.com/tiebreak/tiebreak/ranking/store.ChangeKind }
 
+  Division: { model: github.com/tiebreak/tiebreak/ranking.Division }
+  DivisionInput: { model: github.com/tiebreak/tiebreak/ranking.Division }
+  LeagueRules: { model: github.com/tiebreak/tiebreak/ranking.LeagueRules }
+  LeagueRulesInput: { model: github.com/tiebreak/tiebreak/ranking.LeagueRules }
+  Segment: { model: github.com/tiebreak/tiebreak/ranking.Segment }
+  SegmentInput: { model: github.com/tiebreak/tiebreak/ranking.Segment }
+  SegmentValueInput: { model: github.com/tiebreak/tiebreak/ranking.SegmentValue }
+  TeamRules: { model: github.com/tiebreak/tiebreak/ranking.TeamRules }
+  TeamRulesInput: { model: github.com/tiebreak/tiebreak/ranking.TeamRules }
   Period: { model: github.com/tiebreak/tiebreak/ranking.Period }
   Schedule: { model: github.com/tiebreak/tiebreak/ranking.Schedule }
   SubmissionError: { model: github.com/tiebreak/tiebreak/ranking.Error }
@@ -43,10 +52,12 @@ models:
     fields:
       id: { resolver: true }
       redisKey: { resolver: true }
+      source: { resolver: true }
   CreateLeaderboardInput:
     model: github.com/tiebreak/tiebreak/ranking.Settings
     fields:
       schedule: { resolver: true }
+      segments: { resolver: true }
 
   Ban: { model: github.com/tiebreak/tiebreak/ranking/store.Ban }
   Entry: { model: github.com/tiebreak/tiebreak/ranking/store.Entry }
@@ -71,6 +82,14 @@ models:
       around: { resolver: true }
       count: { resolver: true }
       bans: { resolver: true }
+      table: { resolver: true }
+      followers: { resolver: true }
+      segmentValues: { resolver: true }
+  League: { model: github.com/tiebreak/tiebreak/ranking/store.League }
+  SegmentCount:
+    model: github.com/tiebreak/tiebreak/ranking/store.SegmentCount
+    fields:
+      totalCount: { fieldName: Total }
   Moderation:
     model: github.com/tiebreak/tiebreak/ranking/store.Moderation
     fields:
@@ -87,6 +106,7 @@ models:
     model: github.com/tiebreak/tiebreak/ranking/store.Result
     fields:
       leaderboard: { fieldName: Table }
+      followers: { resolver: true }
   PlayerStanding:
     model: github.com/tiebreak/tiebreak/ranking/live.Standing
     fields:
@@ -95,6 +115,7 @@ models:
   SubmitScoreInput:
     fields:
       tiebreakers: { type: "[]github.com/tiebreak/tiebreak/ranking.Score" }
+      segments: { type: "[]github.com/tiebreak/tiebreak/ranking.SegmentValue" }
   # Where a field is omittable, null clears what leaving it out keeps.
   SetScoreInput:
     fields:
@@ -109,4 +130,5 @@ models:
       maxScore: { omittable: true }
       opensAt: { omittable: true }
       closesAt: { omittable: true }
+      segments: { omittable: true }
       metadata: { omittable: true }

@@ -7,6 +7,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 
 	"github.com/tiebreak/tiebreak/graph/document"
+	"github.com/tiebreak/tiebreak/graph/generated"
 	"github.com/tiebreak/tiebreak/internal/auth"
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/store"
@@ -27,6 +28,8 @@ var leastRole = map[string]map[string]auth.Role{
 		"__typename":        auth.Anonymous,
 		"submitScore":       auth.Player,
 		"submitScores":      auth.Player,
+		"setSegments":       auth.Player,
+		"setDivision":       auth.Server,
 		"updatePlayer":      auth.Server,
 		"createLeaderboard": auth.Admin,
 		"updateLeaderboard": auth.Admin,
@@ -110,21 +113,40 @@ func readableBy(role auth.Role) store.Guard {
 }
 
 // writableBy returns the guard for one score from caller.
-func writableBy(caller auth.Caller, playerID string, hasTime bool) store.Guard {
+func writableBy(caller auth.Caller, input *generated.SubmitScoreInput) store.Guard {
 	if caller.Role >= auth.Server {
 		return nil
 	}
+	settable, hasTime := settableBy(caller, input.PlayerID, input.Segments), input.AchievedAt != nil
 	return func(board *ranking.Settings) error {
 		switch err := readableBy(caller.Role).Check(board); {
-		case err != nil:
+		case err != nil || board.Source != nil: // the store says why nobody can write to a follower
 			return err
 		case !board.PlayersCanSubmit:
 			return ranking.Errorf(ranking.Forbidden, "leaderboard: %q takes scores only with a key, as playersCanSubmit is off", board.Name)
 		case hasTime:
 			return ranking.Errorf(ranking.Forbidden, "achievedAt: needs %s", credentials[auth.Server])
 		default:
-			return needOwnID(caller, playerID)
+			return settable(board)
 		}
+	}
+}
+
+// settableBy returns the guard for caller giving a player those values.
+func settableBy(caller auth.Caller, playerID string, values []ranking.SegmentValue) store.Guard {
+	if caller.Role >= auth.Server {
+		return nil
+	}
+	return func(board *ranking.Settings) error {
+		if err := readableBy(caller.Role).Check(board); err != nil || board.Source != nil {
+			return err
+		}
+		for _, value := range values {
+			if segment, err := board.Segment(value.Name); err == nil && !segment.PlayersCanSet {
+				return ranking.Errorf(ranking.Forbidden, "segments: %q is set only with a key, as playersCanSet is off", segment.Name)
+			}
+		}
+		return needOwnID(caller, playerID)
 	}
 }
 

@@ -14,7 +14,9 @@ import (
 // assumption says how a field may be used with a table that is only assumed.
 type assumption struct {
 	// confirms is set if the field reads entries, in which the store checks the table.
-	confirms  bool
+	confirms bool
+	// isTable is set if the field is another table, which is assumed too where its fields allow, and otherwise read.
+	isTable   bool
 	arguments []string
 }
 
@@ -26,12 +28,16 @@ var assumable = map[string]assumption{
 	"name":       {},
 	"settings":   {},
 	"period":     {},
-	"entries":    {true, []string{"first", "after", "last", "before", "offset"}},
-	"entry":      {true, []string{"playerId"}},
-	"around":     {true, []string{"playerId", "size"}},
-	"among":      {true, []string{"playerIds"}},
-	"rankOf":     {true, []string{"score", "tiebreakers"}},
-	"count":      {true, []string{"min", "max"}},
+	"table":      {},
+	"entries":    {confirms: true, arguments: []string{"first", "after", "last", "before", "offset"}},
+	"entry":      {confirms: true, arguments: []string{"playerId"}},
+	"around":     {confirms: true, arguments: []string{"playerId", "size"}},
+	"among":      {confirms: true, arguments: []string{"playerIds"}},
+	"rankOf":     {confirms: true, arguments: []string{"score", "tiebreakers"}},
+	"count":      {confirms: true, arguments: []string{"min", "max"}},
+	"league":     {confirms: true, arguments: []string{"playerId"}},
+	"segment":    {isTable: true, arguments: []string{"name", "value", "of"}},
+	"teams":      {isTable: true, arguments: []string{"segment"}},
 }
 
 // assumeTable returns the board for the field being resolved, or nil if the store must be asked.
@@ -51,24 +57,33 @@ func (r *resolver) assumeTable(ctx context.Context, name string, allow store.Gua
 }
 
 // isAssumable reports whether a field asks for a board's current table, for something that confirms it, and for nothing that it lacks.
-func isAssumable(request *graphql.OperationContext, resolving *graphql.FieldContext) (confirms bool) {
+func isAssumable(request *graphql.OperationContext, resolving *graphql.FieldContext) bool {
 	root := resolving.Field.Field
-	if resolving.Object != "Query" || root.Name != "leaderboard" || !hasOnly(root, request.Variables, "name") {
+	// The last is a Query inside an answer.
+	if resolving.Object != "Query" || root.Name != "leaderboard" || !hasOnly(root, request.Variables, "name") || resolving.Parent.Parent != nil {
 		return false
 	}
-	roots := document.OperationOf(request).Fields
-	at := slices.IndexFunc(roots, func(field *document.Field) bool { return field.Alias == root.Alias })
-	if at < 0 || resolving.Parent.Parent != nil { // a Query inside an answer
-		return false
+	allows, confirms := allowsAssuming(document.FieldOf(request, resolving), request.Variables)
+	return allows && confirms
+}
+
+// allowsAssuming reports whether all that is selected on a table is assumable, and whether some of that confirms it.
+func allowsAssuming(table *document.Field, variables map[string]any) (allows, confirms bool) {
+	if table == nil {
+		return false, false
 	}
-	for _, field := range roots[at].Children {
+	for _, field := range table.Children {
 		known, isKnown := assumable[field.Name]
-		if !isKnown || !hasOnly(field.Field, request.Variables, known.arguments...) {
-			return false
+		if !isKnown || !hasOnly(field.Field, variables, known.arguments...) {
+			return false, false
+		}
+		if known.isTable {
+			isAssumed, isConfirmed := allowsAssuming(field, variables)
+			known.confirms = !isAssumed || isConfirmed
 		}
 		confirms = confirms || known.confirms
 	}
-	return confirms
+	return true, confirms
 }
 
 // hasOnly reports whether all of a field's arguments but the named ones are null, and have no default.

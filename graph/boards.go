@@ -44,7 +44,12 @@ func (m mutations) UpdateLeaderboard(ctx context.Context, name string, input gen
 	case isNull(input.PlayersCanSubmit):
 		return nil, ranking.Errorf(ranking.InvalidInput, "playersCanSubmit: must not be null; leave it out to keep it")
 	}
+	segments, err := m.segmentsToUpdate(ctx, name, input.Segments)
+	if err != nil {
+		return nil, err
+	}
 	table, err := m.Store.Update(ctx, name, func(settings *ranking.Settings) {
+		assign(&settings.Segments, segments)
 		settings.Visibility = orDefault(input.Visibility.Value(), settings.Visibility)
 		settings.PlayersCanSubmit = orDefault(input.PlayersCanSubmit.Value(), settings.PlayersCanSubmit)
 		assign(&settings.Title, input.Title)

@@ -12,7 +12,7 @@ import (
 // These resolve the fields that gqlgen.yml cannot bind to a Go field or method.
 type (
 	leaderboardFields struct{}
-	settingsFields    struct{}
+	settingsFields    struct{ store *store.Store }
 	pageFields        struct{}
 	edgeFields        struct{}
 	playerFields      struct{}
@@ -80,8 +80,5 @@ func (playerFields) ID(_ context.Context, player *store.Player) (string, error) 
 }
 
 func (changeFields) PlayerID(_ context.Context, change *store.Change) (*string, error) {
-	if change.PlayerID == "" {
-		return nil, nil
-	}
-	return &change.PlayerID, nil
+	return nilIfZero(change.PlayerID), nil
 }

@@ -18,12 +18,17 @@ func (r *resolver) Query() generated.QueryResolver               { return querie
 func (r *resolver) Mutation() generated.MutationResolver         { return mutations{r} }
 func (r *resolver) Subscription() generated.SubscriptionResolver { return subscriptions{r} }
 
-func (*resolver) Leaderboard() generated.LeaderboardResolver                 { return leaderboardFields{} }
-func (*resolver) LeaderboardSettings() generated.LeaderboardSettingsResolver { return settingsFields{} }
-func (*resolver) EntryConnection() generated.EntryConnectionResolver         { return pageFields{} }
-func (*resolver) EntryEdge() generated.EntryEdgeResolver                     { return edgeFields{} }
-func (*resolver) Player() generated.PlayerResolver                           { return playerFields{} }
-func (*resolver) RankChange() generated.RankChangeResolver                   { return changeFields{} }
+func (*resolver) Leaderboard() generated.LeaderboardResolver         { return leaderboardFields{} }
+func (*resolver) League() generated.LeagueResolver                   { return leagueFields{} }
+func (*resolver) Submission() generated.SubmissionResolver           { return submissionFields{} }
+func (*resolver) EntryConnection() generated.EntryConnectionResolver { return pageFields{} }
+func (*resolver) EntryEdge() generated.EntryEdgeResolver             { return edgeFields{} }
+func (*resolver) Player() generated.PlayerResolver                   { return playerFields{} }
+func (*resolver) RankChange() generated.RankChangeResolver           { return changeFields{} }
+
+func (r *resolver) LeaderboardSettings() generated.LeaderboardSettingsResolver {
+	return settingsFields{r.Store}
+}
 
 func (*resolver) CreateLeaderboardInput() generated.CreateLeaderboardInputResolver {
 	return settingsInput{}
@@ -50,4 +55,21 @@ func orDefault[T any](value *T, fallback T) T {
 		return fallback
 	}
 	return *value
+}
+
+func nilIfZero[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return &value
+}
+
+// valuesOf takes a list of inputs, none of which is null.
+func valuesOf[T any](inputs []*T) []T {
+	values := make([]T, len(inputs))
+	for i, input := range inputs {
+		values[i] = *input
+	}
+	return values
 }

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"encoding/json"
+	"maps"
 	"time"
 
 	"github.com/tiebreak/tiebreak/graph/generated"
@@ -73,13 +74,20 @@ var pageType = render.Object("EntryConnection", render.Fields[store.Page]{
 	"version":    render.Field(render.Version, func(p *store.Page) int64 { return p.Version }),
 })
 
-var submissionType = render.Object("Submission", render.Fields[store.Result]{
+var submissionType = func() render.Type[*store.Result] {
+	fields := maps.Clone(followerFields)
+	fields["followers"] = render.Resolved(render.List(render.Object("Submission", followerFields)), submissionFields{}.Followers)
+	return render.Object("Submission", fields)
+}()
+
+// followerFields are all but followers, which a follower never has.
+var followerFields = render.Fields[store.Result]{
 	"entry":        render.Field(entryType, func(r *store.Result) *store.Entry { return r.Entry }),
 	"previousRank": render.Field(optionalInt, func(r *store.Result) *int { return r.PreviousRank }),
 	"changed":      render.Field(render.Boolean, func(r *store.Result) bool { return r.Changed }),
 	"replayed":     render.Field(render.Boolean, func(r *store.Result) bool { return r.Replayed }),
 	"version":      render.Field(render.Version, func(r *store.Result) int64 { return r.Version }),
-})
+}
 
 var refusalType = render.Object("SubmissionError", render.Fields[ranking.Error]{
 	"code":    render.Field(render.String, func(e *ranking.Error) string { return string(e.Code) }),

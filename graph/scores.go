@@ -59,7 +59,8 @@ func submissionOf(caller auth.Caller, input *generated.SubmitScoreInput) (store.
 		AchievedAt:     input.AchievedAt,
 		PeriodAt:       input.PeriodAt,
 		IdempotencyKey: orDefault(input.IdempotencyKey, ""),
-		Allow:          writableBy(caller, input.PlayerID, input.AchievedAt != nil),
+		Segments:       input.Segments,
+		Allow:          writableBy(caller, input),
 	}, nil
 }
 

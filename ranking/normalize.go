@@ -30,6 +30,9 @@ func (s Settings) Normalized() (Settings, error) {
 		s.normalizeSchedule(),
 		s.checkTitle(),
 		s.checkEncoding(),
+		s.checkSource(),
+		s.normalizeSegments(),
+		s.checkLeague(),
 		s.checkRanges(),
 		checkYear("opensAt", s.OpensAt),
 		checkYear("closesAt", s.ClosesAt),
@@ -127,10 +130,35 @@ func (s *Settings) checkEncoding() error {
 		field, feature = "ranks", "DENSE ranks"
 	case s.Schedule != nil:
 		field, feature = "schedule", "a schedule"
+	case s.Source != nil:
+		field, feature = "source", "a source"
+	case len(s.Segments) > 0:
+		field, feature = "segments", "segments"
+	case s.League != nil:
+		field, feature = "league", "leagues"
 	default:
 		return nil
 	}
 	return Errorf(InvalidInput, "%s: encoding COMPOSITE cannot have %s; use EXACT", field, feature)
+}
+
+func (s *Settings) checkSource() error {
+	var field string
+	switch {
+	case s.Source == nil:
+		return nil
+	case *s.Source == s.Name:
+		return Errorf(InvalidInput, "source: a board cannot follow itself")
+	case s.MinScore != nil:
+		field = "minScore"
+	case s.MaxScore != nil:
+		field = "maxScore"
+	case s.PlayersCanSubmit:
+		field = "playersCanSubmit"
+	default:
+		return ValidateBoardName("source", *s.Source)
+	}
+	return Errorf(InvalidInput, "%s: cannot be set on a follower, which takes the scores that its source accepts", field)
 }
 
 func (s *Settings) checkRanges() error {

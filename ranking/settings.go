@@ -88,6 +88,13 @@ type Settings struct {
 	OpensAt  *time.Time      `json:"opensAt,omitempty"`
 	ClosesAt *time.Time      `json:"closesAt,omitempty"`
 	Metadata json.RawMessage `json:"metadata,omitempty"`
+	// Source makes the board a follower: each score that the board of that name accepts counts here too, in the
+	// same atomic step. It takes its Order, Decimals, Tiebreakers and Segments from there, and no score of its own.
+	Source *string `json:"source,omitempty"`
+	// Segments are up to 4.
+	Segments []Segment `json:"segments,omitempty"`
+	// League needs a Schedule.
+	League *LeagueRules `json:"league,omitempty"`
 }
 
 // Orders returns the direction of each column: the score's, then each tiebreaker's.

@@ -19,3 +19,26 @@ func RootFields(request *graphql.OperationContext) []graphql.CollectedField {
 	// With the types named as the executor names them, the executor finds this result in the request's cache.
 	return graphql.CollectFields(request, request.Operation.SelectionSet, OperationOf(request).rootConditions)
 }
+
+// FieldOf returns the operation's field that is being resolved, or nil.
+func FieldOf(request *graphql.OperationContext, resolving *graphql.FieldContext) *Field {
+	// An operation's root and a list's element have contexts without a field.
+	parent := resolving.Parent
+	for parent != nil && parent.Field.Field == nil {
+		parent = parent.Parent
+	}
+	siblings := OperationOf(request).Fields
+	if parent != nil {
+		above := FieldOf(request, parent)
+		if above == nil {
+			return nil
+		}
+		siblings = above.Children
+	}
+	for _, field := range siblings {
+		if field.Alias == resolving.Field.Alias && field.Parent.Name == resolving.Object {
+			return field
+		}
+	}
+	return nil
+}

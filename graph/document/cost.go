@@ -12,7 +12,7 @@ type Cost struct {
 	AnswerBytes int64
 	// IsRough is set for introspection, whose lists and texts can be several times what AnswerBytes takes them to be.
 	IsRough bool
-	// Things counts the entries, scores, boards, ranks and counts, each of which is work for the store.
+	// Things counts the entries, scores, boards, ranks, counts and tables, each of which is work for the store.
 	Things int64
 	// Values counts the answer's values outside pages of entries, each of which is work for gqlgen.
 	Values int64

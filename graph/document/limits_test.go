@@ -117,7 +117,7 @@ func TestOperationLimits(t *testing.T) {
 		}, "11000 scores"},
 		{10, func(n int) (string, string) {
 			return `{ leaderboards(first: 1000) { nodes {` + numbered(n, `a#: count(min: #)`) + `} } }`, ``
-		}, "11000 ranks and counts"},
+		}, "11000 ranks, counts and tables"},
 		{64, func(n int) (string, string) {
 			return board(`entries(first: 1000) { nodes {` + numbered(n, `a#: metadata`) + `} }`), ``
 		}, "limit of 256 MiB"},

@@ -23,7 +23,7 @@ const (
 	units
 )
 
-var unitNames = [units]string{entries: "entries", scores: "scores", boards: "leaderboards", lookups: "ranks and counts"}
+var unitNames = [units]string{entries: "entries", scores: "scores", boards: "leaderboards", lookups: "ranks, counts and tables"}
 
 // meter says how many things a field stands for: the largest of its arguments, each a number or a
 // list, or else its fallback. Whatever is selected below the field is asked for that many times.
@@ -48,9 +48,19 @@ var meters = map[string]meter{
 	"Leaderboard.bans":            {entries, []string{"first"}, 100},
 	"Leaderboard.rankOf":          {lookups, nil, 1},
 	"Leaderboard.count":           {lookups, nil, 1},
-	// About what these hold, for the size of the answer.
-	"__Schema.types": {uncounted, nil, 64},
-	"__Type.fields":  {uncounted, nil, 8},
+	"Leaderboard.followers":       {boards, nil, 8},
+	"Leaderboard.segment":         {lookups, nil, 1},
+	"Leaderboard.segmentValues":   {lookups, []string{"first"}, 100},
+	"Leaderboard.teams":           {lookups, nil, 1},
+	"Leaderboard.league":          {lookups, nil, 1},
+	"LeaderboardSettings.source":  {boards, nil, 1},
+	// The most that these hold, or for introspection about what they do, for the size of the answer.
+	"Submission.followers":         {uncounted, nil, 8},
+	"LeaderboardSettings.segments": {uncounted, nil, 4},
+	"Segment.values":               {uncounted, nil, 1000},
+	"LeagueRules.divisions":        {uncounted, nil, 20},
+	"__Schema.types":               {uncounted, nil, 64},
+	"__Type.fields":                {uncounted, nil, 8},
 }
 
 var pageSizes = []string{"first", "last"}

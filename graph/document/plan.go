@@ -17,6 +17,8 @@ const (
 	bytesPerField = 48
 	bytesPerText  = 272
 	bytesPerJSON  = 4 << 10
+	// bytesPerValue is the most that a segment's value takes in a list.
+	bytesPerValue = 200
 )
 
 // plan is a selection reduced to its metered fields, so that a request adds up only those.
@@ -63,6 +65,9 @@ func planObject(fields []*Field, wrappers int) (p plan) {
 		}
 		below := planCost(field.Children, wrappersBelow)
 		if meter, isMetered := meterOf(field.Parent, field.Definition); isMetered {
+			if len(field.Children) == 0 && field.Definition.Type.Elem != nil {
+				below.bytes = bytesPerValue
+			}
 			p.metered = append(p.metered, meteredField{meter, field.Field, below})
 		} else {
 			p.bytes, p.values = p.bytes+below.bytes, p.values+below.values

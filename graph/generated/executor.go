@@ -37,10 +37,12 @@ type ResolverRoot interface {
 	EntryEdge() EntryEdgeResolver
 	Leaderboard() LeaderboardResolver
 	LeaderboardSettings() LeaderboardSettingsResolver
+	League() LeagueResolver
 	Mutation() MutationResolver
 	Player() PlayerResolver
 	Query() QueryResolver
 	RankChange() RankChangeResolver
+	Submission() SubmissionResolver
 	Subscription() SubscriptionResolver
 	CreateLeaderboardInput() CreateLeaderboardInputResolver
 }
@@ -71,11 +73,21 @@ type LeaderboardResolver interface {
 
 	Count(ctx context.Context, obj *store.Table, min *ranking.Score, max *ranking.Score) (int, error)
 	Bans(ctx context.Context, obj *store.Table, first *int, after *string) ([]*store.Ban, error)
+	Table(ctx context.Context, obj *store.Table) (*Table, error)
+	Followers(ctx context.Context, obj *store.Table) ([]*store.Table, error)
+	Segment(ctx context.Context, obj *store.Table, name string, value *string, of *string) (*store.Table, error)
+	SegmentValues(ctx context.Context, obj *store.Table, name string, first *int, after *string) ([]*store.SegmentCount, error)
+	Teams(ctx context.Context, obj *store.Table, segment string) (*store.Table, error)
 }
 type LeaderboardSettingsResolver interface {
 	ID(ctx context.Context, obj *ranking.Settings) (string, error)
 
 	RedisKey(ctx context.Context, obj *ranking.Settings) (*string, error)
+
+	Source(ctx context.Context, obj *ranking.Settings) (*string, error)
+}
+type LeagueResolver interface {
+	Number(ctx context.Context, obj *store.League) (*int, error)
 }
 type MutationResolver interface {
 	SubmitScore(ctx context.Context, input SubmitScoreInput) (*store.Result, error)
@@ -84,6 +96,8 @@ type MutationResolver interface {
 	UpdateLeaderboard(ctx context.Context, name string, input UpdateLeaderboardInput) (*store.Table, error)
 	ResetLeaderboard(ctx context.Context, name string) (*store.Table, error)
 	DeleteLeaderboard(ctx context.Context, name string) (bool, error)
+	SetSegments(ctx context.Context, leaderboard string, playerID string, segments []*ranking.SegmentValue) (*store.Table, error)
+	SetDivision(ctx context.Context, leaderboard string, playerID string, division string) (*store.Table, error)
 	SetScore(ctx context.Context, input SetScoreInput) (*store.Result, error)
 	RemoveEntry(ctx context.Context, leaderboard string, playerID string, periodAt *time.Time, ifAchievedAt *time.Time) (*store.Moderation, error)
 	BanPlayer(ctx context.Context, leaderboard string, playerID string, reason *string) (*store.Moderation, error)
@@ -102,14 +116,19 @@ type QueryResolver interface {
 type RankChangeResolver interface {
 	PlayerID(ctx context.Context, obj *store.Change) (*string, error)
 }
+type SubmissionResolver interface {
+	Followers(ctx context.Context, obj *store.Result) ([]*store.Result, error)
+}
 type SubscriptionResolver interface {
-	RankChanged(ctx context.Context, leaderboard string, top *int, after *int64) (<-chan *store.Change, error)
-	PlayerRankChanged(ctx context.Context, leaderboard string, playerID string, throttleMs *int) (<-chan *live.Standing, error)
-	EntriesChanged(ctx context.Context, leaderboard string, first *int, around *string, playerIds []string, throttleMs *int) (<-chan *store.Page, error)
+	RankChanged(ctx context.Context, leaderboard string, top *int, after *int64, table *TableInput) (<-chan *store.Change, error)
+	PlayerRankChanged(ctx context.Context, leaderboard string, playerID string, throttleMs *int, table *TableInput) (<-chan *live.Standing, error)
+	EntriesChanged(ctx context.Context, leaderboard string, first *int, around *string, playerIds []string, throttleMs *int, table *TableInput) (<-chan *store.Page, error)
 }
 
 type CreateLeaderboardInputResolver interface {
 	Schedule(ctx context.Context, obj *ranking.Settings, data *ScheduleInput) error
+
+	Segments(ctx context.Context, obj *ranking.Settings, data []*ranking.Segment) error
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -137,9 +156,15 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 	inputUnmarshalers := func() *graphql.InputUnmarshalerIndex {
 		return graphql.NewInputUnmarshalerIndex(
 			graphql.NewInputUnmarshaler("CreateLeaderboardInput", ec.unmarshalInputCreateLeaderboardInput),
+			graphql.NewInputUnmarshaler("DivisionInput", ec.unmarshalInputDivisionInput),
+			graphql.NewInputUnmarshaler("LeagueRulesInput", ec.unmarshalInputLeagueRulesInput),
 			graphql.NewInputUnmarshaler("ScheduleInput", ec.unmarshalInputScheduleInput),
+			graphql.NewInputUnmarshaler("SegmentInput", ec.unmarshalInputSegmentInput),
+			graphql.NewInputUnmarshaler("SegmentValueInput", ec.unmarshalInputSegmentValueInput),
 			graphql.NewInputUnmarshaler("SetScoreInput", ec.unmarshalInputSetScoreInput),
 			graphql.NewInputUnmarshaler("SubmitScoreInput", ec.unmarshalInputSubmitScoreInput),
+			graphql.NewInputUnmarshaler("TableInput", ec.unmarshalInputTableInput),
+			graphql.NewInputUnmarshaler("TeamRulesInput", ec.unmarshalInputTeamRulesInput),
 			graphql.NewInputUnmarshaler("TiebreakerInput", ec.unmarshalInputTiebreakerInput),
 			graphql.NewInputUnmarshaler("UpdateLeaderboardInput", ec.unmarshalInputUpdateLeaderboardInput),
 		)
@@ -292,6 +317,8 @@ type Entry {
   topPercent: Float!
   "From the submission that last changed the entry."
   metadata: JSON
+  "The value under which this entry is listed. Null on a team's entry."
+  segment(name: String!): String
 }
 
 "Read in one atomic step: rows, ranks, count and version agree."
@@ -299,7 +326,7 @@ type EntryConnection {
   nodes: [Entry!]!
   edges: [EntryEdge!]!
   pageInfo: PageInfo!
-  "Entries in the whole table."
+  "All the entries of the table."
   totalCount: Int!
   period: Period
   version: Version!
@@ -342,8 +369,12 @@ enum ErrorCode {
   INTERNAL
 }
 `, BuiltIn: false},
-	{Name: "../schema/leaderboard.graphqls", Input: `type Leaderboard {
-  "Opaque and unique across all types. Differs per period, for normalised client caches."
+	{Name: "../schema/leaderboard.graphqls", Input: `"""
+One table of a board in one period: the whole one, a segment's, the teams' or a league's. Entries, counts, cursors and ranks
+are that table's; the other fields answer as on the whole board. An unknown segment name is INVALID_INPUT.
+"""
+type Leaderboard {
+  "Opaque and unique across all types. Differs per period and table, for normalised client caches."
   id: ID!
   name: String!
   settings: LeaderboardSettings!
@@ -369,8 +400,43 @@ enum ErrorCode {
   rankOf(score: Score!, tiebreakers: [Score!]): Int!
   "How many entries have a score from ` + "`" + `min` + "`" + ` to ` + "`" + `max` + "`" + `, both included."
   count(min: Score, max: Score): Int!
-  "Admins only. By player id; ` + "`" + `after` + "`" + ` is the last id seen."
+  "Admins only. The board's own, by player id; ` + "`" + `after` + "`" + ` is the last id seen."
   bans(first: Int = 100, after: ID): [Ban!]!
+
+  "Null for the whole table."
+  table: Table
+  "Those that the caller may read, by name, each in its current period."
+  followers: [Leaderboard!]!
+  """
+  Give one of the two. The table of a ` + "`" + `value` + "`" + `, empty if nobody has it; or the one that lists the player ` + "`" + `of` + "`" + `, null if none
+  does. For keys and that player, a player with no entry in the current period gets the table of their present value.
+  """
+  segment(name: String!, value: String, of: ID): Leaderboard
+  "Up to 1,000 of the values that have entries in this period, in byte order; ` + "`" + `after` + "`" + ` is the last one seen."
+  segmentValues(name: String!, first: Int = 100, after: String): [SegmentCount!]!
+  "An entry's ` + "`" + `playerId` + "`" + ` is the team's value, and its ` + "`" + `player` + "`" + ` is the profile with the id ` + "`" + `SEGMENT:VALUE` + "`" + `."
+  teams(segment: String!): Leaderboard!
+  "Null if the board has no leagues, or if the period has ended and the player had no seat in it."
+  league(playerId: ID!): League
+}
+
+"Says which of a board's other tables this is."
+type Table {
+  "For a segment's table, with ` + "`" + `value` + "`" + `; for a teams' table, without."
+  segment: String
+  value: String
+  "For a league's table."
+  division: String
+  number: Int
+}
+
+"One of a board's other tables. Set exactly one field."
+input TableInput {
+  segment: SegmentValueInput
+  "A segment's name."
+  teams: String
+  "The league that this player sits in, period after period; empty while they have no seat. Not for ` + "`" + `rankChanged` + "`" + `."
+  leagueOf: ID
 }
 
 type LeaderboardConnection {
@@ -382,6 +448,47 @@ type LeaderboardConnection {
 type LeaderboardEdge {
   cursor: String!
   node: Leaderboard!
+}
+`, BuiltIn: false},
+	{Name: "../schema/league.graphqls", Input: `"""
+In each period, a player's first entry seats them in their division's newest league, or in a new one if that has ` + "`" + `size` + "`" + `
+seats (2 to 1,000). A seat is not given back, except by a reset, which leaves everyone in their division. When the period
+ends, the first ` + "`" + `promote` + "`" + ` rows of each league go up a division, and rows after the first ` + "`" + `size - demote` + "`" + ` go down; rows are
+counted in list order, whatever the rank style. Whoever has no entry stays. The result waits for the player however long
+they are away and whatever ` + "`" + `keep` + "`" + ` is, and a correction to the ended period changes it until they are seated again.
+"""
+input LeagueRulesInput {
+  size: Int!
+  "1 to 20, the highest first. New players start in the last."
+  divisions: [DivisionInput!]!
+}
+
+"` + "`" + `promote + demote` + "`" + ` is at most ` + "`" + `size` + "`" + `. Nobody goes above the first division or below the last."
+input DivisionInput {
+  name: String!
+  promote: Int! = 0
+  demote: Int! = 0
+}
+
+type LeagueRules {
+  size: Int!
+  divisions: [Division!]!
+}
+
+type Division {
+  name: String!
+  promote: Int!
+  demote: Int!
+}
+
+type League {
+  "Where the player is seated in this period or, in the current one, will be."
+  division: Division!
+  "From 1 in each division and period. This and ` + "`" + `table` + "`" + ` are null until the player is seated."
+  number: Int
+  table: Leaderboard
+  "The division of the player's next seat: as ` + "`" + `setDivision` + "`" + ` set it since they were last seated, else by their row as the table stands."
+  next: Division!
 }
 `, BuiltIn: false},
 	{Name: "../schema/operations.graphqls", Input: `type Query {
@@ -398,7 +505,7 @@ type LeaderboardEdge {
 }
 
 type Mutation {
-  "Applies one score atomically and returns the player's standing straight after it."
+  "Applies one score to every table of the board and its followers, atomically, and returns the player's standing straight after it."
   submitScore(input: SubmitScoreInput!): Submission!
   """
   Up to 1,000 scores, for any players and boards, applied in list order on each board.
@@ -411,10 +518,18 @@ type Mutation {
   createLeaderboard(input: CreateLeaderboardInput!): Leaderboard!
   "Changes the settings that do not affect order. An omitted field stays; null clears an optional one."
   updateLeaderboard(name: String!, input: UpdateLeaderboardInput!): Leaderboard!
-  "Empties the current period, a shared ` + "`" + `redisKey` + "`" + ` too, and forgets idempotency keys. Bans stay."
+  """
+  Empties every table of the current period, a shared ` + "`" + `redisKey` + "`" + ` too, and unless the board has followers forgets
+  idempotency keys. Bans, players' values in segments and their divisions stay.
+  """
   resetLeaderboard(name: String!): Leaderboard!
-  "Deletes the board and all its periods; a ` + "`" + `redisKey` + "`" + ` that it was attached to stays. False if there was none."
+  "Deletes the board and all its periods; a ` + "`" + `redisKey` + "`" + ` that it was attached to stays. False if there was none. Its followers must go first."
   deleteLeaderboard(name: String!): Boolean!
+
+  "For keys, and for players where ` + "`" + `playersCanSet` + "`" + `. Not on a follower."
+  setSegments(leaderboard: String!, playerId: ID!, segments: [SegmentValueInput!]!): Leaderboard!
+  "For keys. The division in which the player is next seated, whatever their last result. A present seat stays."
+  setDivision(leaderboard: String!, playerId: ID!, division: String!): Leaderboard!
 
   "A correction: replaces the player's entry in any kept period, whatever the aggregation, bounds and open window."
   setScore(input: SetScoreInput!): Submission!
@@ -424,32 +539,35 @@ type Mutation {
   """
   removeEntry(leaderboard: String!, playerId: ID!, periodAt: Time, ifAchievedAt: Time): Moderation
   """
-  Refuses the player's scores and takes them out of the current period, then out of the ended ones.
+  Refuses the player's scores and takes them out of the current period, then out of the ended ones, on the board's followers too.
   Success means finished; repeating the call completes an interrupted one. So with unban and erase.
   """
   banPlayer(leaderboard: String!, playerId: ID!, reason: String): Moderation
-  "Puts back the entries that were not removed or reset meanwhile, with their original times and order."
+  "Puts back the entries that were not removed or reset meanwhile, with their original times and order, where no other ban hides them."
   unbanPlayer(leaderboard: String!, playerId: ID!): Moderation
   "Sets the name shown beside the player on every board. An omitted field stays; null clears it."
   updatePlayer(playerId: ID!, name: String, metadata: JSON): Player!
-  "Removes the player's id, profile, entries, metadata and bans from the whole store, and forgets their idempotency keys."
+  "Removes the player's id, profile, entries, metadata, segments' values, seats and bans from the whole store, and forgets their idempotency keys."
   erasePlayer(playerId: ID!): Erasure!
 }
 
-"Subscribing to a board that does not exist is NOT_FOUND."
+"""
+Subscribing to a board that does not exist is NOT_FOUND. Each keeps its promise for one table alone: the whole one,
+unless ` + "`" + `table` + "`" + ` picks another. Entering or leaving that is a MOVED or a REMOVED.
+"""
 type Subscription {
   """
-  Every change to the board, in commit order, each once. The first message is SYNC, or with ` + "`" + `after` + "`" + ` the
+  Every change to the table, in commit order, each once. The first message is SYNC, or with ` + "`" + `after` + "`" + ` the
   first change that was missed, if any. Wherever changes cannot be delivered (too old, from before the board,
   lost in a failover, the client too slow), a SYNC takes their place: the feed is complete, or says that it is not.
   ` + "`" + `top` + "`" + ` keeps only the moves and removals that start or end within that rank.
   """
-  rankChanged(leaderboard: String!, top: Int, after: Version): RankChange!
+  rankChanged(leaderboard: String!, top: Int, after: Version, table: TableInput): RankChange!
   """
   One player's standing: at once, then whenever their rank or score changes, also when others pass them.
   At most one message per ` + "`" + `throttleMs` + "`" + ` (0 to 60,000); the last state always arrives. Follows resets.
   """
-  playerRankChanged(leaderboard: String!, playerId: ID!, throttleMs: Int = 100): PlayerStanding!
+  playerRankChanged(leaderboard: String!, playerId: ID!, throttleMs: Int = 100, table: TableInput): PlayerStanding!
   """
   A live table: the top ` + "`" + `first` + "`" + ` (1 to 100), the ` + "`" + `first` + "`" + ` around one player, or the best ` + "`" + `first` + "`" + ` among
   up to 1,000 ` + "`" + `playerIds` + "`" + `. At once, then whenever its rows change, throttled as above. Follows resets,
@@ -461,6 +579,7 @@ type Subscription {
     around: ID
     playerIds: [ID!]
     throttleMs: Int = 100
+    table: TableInput
   ): EntryConnection!
 }
 `, BuiltIn: false},
@@ -548,6 +667,55 @@ board's latest. If the store lost writes, a SYNC may carry a lower one: always a
 """
 scalar Version
 `, BuiltIn: false},
+	{Name: "../schema/segment.graphqls", Input: `input SegmentInput {
+  "1 to 32 of A-Z a-z 0-9 _ -"
+  name: String!
+  "Whether a player's own token may set that player's value; else FORBIDDEN."
+  playersCanSet: Boolean! = false
+  "If set, up to 1,000 values, and no other can be given from now on. Without it, a value is the sender's own text."
+  values: [String!]
+  "Also ranks the values against each other, as teams."
+  teams: TeamRulesInput
+}
+
+type Segment {
+  name: String!
+  playersCanSet: Boolean!
+  values: [String!]
+  teams: TeamRules
+}
+
+"""
+A team's score and tiebreakers are the sums over its ` + "`" + `best` + "`" + ` best entries (1 to 100; all if null). It is listed while it
+has ` + "`" + `least` + "`" + ` entries or more. Its time is the store's clock when it was listed or its sums last changed; teams that change
+in one step stand in byte order. Sums are kept exactly and shown clamped to 64 bits, so they never refuse a write.
+"""
+input TeamRulesInput {
+  best: Int
+  least: Int! = 1
+}
+
+type TeamRules {
+  best: Int
+  least: Int!
+}
+
+"""
+A player's value in one segment: 1 to 95 bytes like a player id, or null for none. It stays until it is changed, across
+periods and resets. A change moves the player's entry, whole and with its time, in the current period of the board and
+of each follower, but not where that is past its ` + "`" + `closesAt` + "`" + `. Ended periods stay as they were; an entry first made there by
+a correction is listed under the player's present values, and takes no league seat.
+"""
+input SegmentValueInput {
+  name: String!
+  value: String
+}
+
+type SegmentCount {
+  value: String!
+  totalCount: Int!
+}
+`, BuiltIn: false},
 	{Name: "../schema/settings.graphqls", Input: `input CreateLeaderboardInput {
   "1 to 128 of A-Z a-z 0-9 . _ : - and case matters."
   name: String!
@@ -576,6 +744,21 @@ scalar Version
   opensAt: Time
   closesAt: Time
   metadata: JSON
+  """
+  Makes this board a follower: from now on, each score that ` + "`" + `source` + "`" + ` accepts counts here too, in the same atomic step and
+  with the same time, by this board's own aggregation, ranks, schedule, window, league and visibility. Where it would be
+  CLOSED or PLAYER_BANNED here, only this board skips it, for good; a sum out of range on any board refuses it on all.
+  Each board has its own version and feed, which move only when its own tables or settings do.
+  A follower has its source's order, decimals, tiebreakers and segments: a value that is neither that nor the default is
+  INVALID_INPUT. So are bounds, ` + "`" + `playersCanSubmit` + "`" + `, and a score sent to it directly.
+  A player is out of a follower while it or its source bans them; every other correction acts on the named board alone.
+  A source has up to 8 followers, follows nothing itself, and cannot be deleted before them.
+  """
+  source: String
+  "Up to 4 ways to divide the players, such as country or clan. Each value has a table of its own in every period."
+  segments: [SegmentInput!]! = []
+  "Needs a schedule."
+  league: LeagueRulesInput
 }
 
 input UpdateLeaderboardInput {
@@ -587,6 +770,8 @@ input UpdateLeaderboardInput {
   opensAt: Time
   closesAt: Time
   metadata: JSON
+  "Adds segments, or changes ` + "`" + `playersCanSet` + "`" + ` and ` + "`" + `values` + "`" + `. It must list those that exist, otherwise unchanged. Not on a follower."
+  segments: [SegmentInput!]
 }
 
 type LeaderboardSettings {
@@ -609,6 +794,10 @@ type LeaderboardSettings {
   opensAt: Time
   closesAt: Time
   metadata: JSON
+  "Null if there is none, or the caller may not read it."
+  source: String
+  segments: [Segment!]!
+  league: LeagueRules
 }
 
 input TiebreakerInput {
@@ -653,8 +842,8 @@ enum Encoding {
   """
   A plain sorted set that other programs can read and write: the member is the player id and its score is
   score x 10^10 + (9999999999 - Unix seconds). Whole scores from -900,719 to 900,719 and DESC only, without
-  tiebreakers, DENSE or a schedule. To keep first-come order within a second, a tie takes the second after the
-  last one at its score, up to 60 s ahead of the clock. Beyond that, and for equal supplied seconds, Redis orders by name.
+  tiebreakers, DENSE, a schedule, segments or followers. To keep first-come order within a second, a tie takes the second after
+  the last one at its score, up to 60 s ahead of the clock. Beyond that, and for equal supplied seconds, Redis orders by name.
   """
   COMPOSITE
 }
@@ -689,6 +878,8 @@ enum Visibility {
   A known key is answered before periods, windows, bounds and bans are checked. Refusals are not remembered.
   """
   idempotencyKey: String
+  "Set with the score, also where it leaves the entry as it was; not if it is refused or replayed. Other segments stay."
+  segments: [SegmentValueInput!]
 }
 
 input SetScoreInput {
@@ -709,11 +900,16 @@ type Submission {
   leaderboard: Leaderboard!
   "Null if the player had no entry."
   previousRank: Int
-  "False if the entry stayed as it was. Then its time and metadata stay too, and no event is sent."
+  "False if the entry stayed as it was. Then its time and metadata stay too, and the whole table has no event."
   changed: Boolean!
   "True if this repeats an ` + "`" + `idempotencyKey` + "`" + `; ranks, score and time are then those of the first result, metadata the request's."
   replayed: Boolean!
   version: Version!
+  """
+  The result on each follower that took the score and that the caller may read, by name. A replay has the first results,
+  of the followers that still exist. Empty after ` + "`" + `setScore` + "`" + `.
+  """
+  followers: [Submission!]!
 }
 
 "Exactly one field is set."
@@ -746,6 +942,18 @@ func (ec *executionContext) childFields_Ban(ctx context.Context, field graphql.C
 	return nil, fmt.Errorf("no field named %q was found under type Ban", field.Name)
 }
 
+func (ec *executionContext) childFields_Division(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_Division_name(ctx, field)
+	case "promote":
+		return ec.fieldContext_Division_promote(ctx, field)
+	case "demote":
+		return ec.fieldContext_Division_demote(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Division", field.Name)
+}
+
 func (ec *executionContext) childFields_Entry(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "playerId":
@@ -768,6 +976,8 @@ func (ec *executionContext) childFields_Entry(ctx context.Context, field graphql
 		return ec.fieldContext_Entry_topPercent(ctx, field)
 	case "metadata":
 		return ec.fieldContext_Entry_metadata(ctx, field)
+	case "segment":
+		return ec.fieldContext_Entry_segment(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Entry", field.Name)
 }
@@ -836,6 +1046,18 @@ func (ec *executionContext) childFields_Leaderboard(ctx context.Context, field g
 		return ec.fieldContext_Leaderboard_count(ctx, field)
 	case "bans":
 		return ec.fieldContext_Leaderboard_bans(ctx, field)
+	case "table":
+		return ec.fieldContext_Leaderboard_table(ctx, field)
+	case "followers":
+		return ec.fieldContext_Leaderboard_followers(ctx, field)
+	case "segment":
+		return ec.fieldContext_Leaderboard_segment(ctx, field)
+	case "segmentValues":
+		return ec.fieldContext_Leaderboard_segmentValues(ctx, field)
+	case "teams":
+		return ec.fieldContext_Leaderboard_teams(ctx, field)
+	case "league":
+		return ec.fieldContext_Leaderboard_league(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Leaderboard", field.Name)
 }
@@ -898,8 +1120,38 @@ func (ec *executionContext) childFields_LeaderboardSettings(ctx context.Context,
 		return ec.fieldContext_LeaderboardSettings_closesAt(ctx, field)
 	case "metadata":
 		return ec.fieldContext_LeaderboardSettings_metadata(ctx, field)
+	case "source":
+		return ec.fieldContext_LeaderboardSettings_source(ctx, field)
+	case "segments":
+		return ec.fieldContext_LeaderboardSettings_segments(ctx, field)
+	case "league":
+		return ec.fieldContext_LeaderboardSettings_league(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type LeaderboardSettings", field.Name)
+}
+
+func (ec *executionContext) childFields_League(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "division":
+		return ec.fieldContext_League_division(ctx, field)
+	case "number":
+		return ec.fieldContext_League_number(ctx, field)
+	case "table":
+		return ec.fieldContext_League_table(ctx, field)
+	case "next":
+		return ec.fieldContext_League_next(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type League", field.Name)
+}
+
+func (ec *executionContext) childFields_LeagueRules(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "size":
+		return ec.fieldContext_LeagueRules_size(ctx, field)
+	case "divisions":
+		return ec.fieldContext_LeagueRules_divisions(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type LeagueRules", field.Name)
 }
 
 func (ec *executionContext) childFields_Moderation(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1004,6 +1256,30 @@ func (ec *executionContext) childFields_Schedule(ctx context.Context, field grap
 	return nil, fmt.Errorf("no field named %q was found under type Schedule", field.Name)
 }
 
+func (ec *executionContext) childFields_Segment(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_Segment_name(ctx, field)
+	case "playersCanSet":
+		return ec.fieldContext_Segment_playersCanSet(ctx, field)
+	case "values":
+		return ec.fieldContext_Segment_values(ctx, field)
+	case "teams":
+		return ec.fieldContext_Segment_teams(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Segment", field.Name)
+}
+
+func (ec *executionContext) childFields_SegmentCount(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "value":
+		return ec.fieldContext_SegmentCount_value(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_SegmentCount_totalCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SegmentCount", field.Name)
+}
+
 func (ec *executionContext) childFields_Submission(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "entry":
@@ -1018,6 +1294,8 @@ func (ec *executionContext) childFields_Submission(ctx context.Context, field gr
 		return ec.fieldContext_Submission_replayed(ctx, field)
 	case "version":
 		return ec.fieldContext_Submission_version(ctx, field)
+	case "followers":
+		return ec.fieldContext_Submission_followers(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Submission", field.Name)
 }
@@ -1040,6 +1318,30 @@ func (ec *executionContext) childFields_SubmissionResult(ctx context.Context, fi
 		return ec.fieldContext_SubmissionResult_error(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type SubmissionResult", field.Name)
+}
+
+func (ec *executionContext) childFields_Table(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "segment":
+		return ec.fieldContext_Table_segment(ctx, field)
+	case "value":
+		return ec.fieldContext_Table_value(ctx, field)
+	case "division":
+		return ec.fieldContext_Table_division(ctx, field)
+	case "number":
+		return ec.fieldContext_Table_number(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Table", field.Name)
+}
+
+func (ec *executionContext) childFields_TeamRules(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "best":
+		return ec.fieldContext_TeamRules_best(ctx, field)
+	case "least":
+		return ec.fieldContext_TeamRules_least(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type TeamRules", field.Name)
 }
 
 func (ec *executionContext) childFields_Tiebreaker(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1167,6 +1469,20 @@ func (ec *executionContext) childFields___Type(ctx context.Context, field graphq
 // endregion ************************** internal!.gotpl ***************************
 
 // region    ***************************** args.gotpl *****************************
+
+func (ec *executionContext) field_Entry_segment_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "name",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["name"] = arg0
+	return args, nil
+}
 
 func (ec *executionContext) field_Leaderboard_among_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
@@ -1308,6 +1624,20 @@ func (ec *executionContext) field_Leaderboard_entry_args(ctx context.Context, ra
 	return args, nil
 }
 
+func (ec *executionContext) field_Leaderboard_league_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "playerId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["playerId"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Leaderboard_rankOf_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -1327,6 +1657,80 @@ func (ec *executionContext) field_Leaderboard_rankOf_args(ctx context.Context, r
 		return nil, err
 	}
 	args["tiebreakers"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Leaderboard_segmentValues_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "name",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["name"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Leaderboard_segment_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "name",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["name"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "value",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["value"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "of",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["of"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Leaderboard_teams_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "segment",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["segment"] = arg0
 	return args, nil
 }
 
@@ -1454,6 +1858,36 @@ func (ec *executionContext) field_Mutation_resetLeaderboard_args(ctx context.Con
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_setDivision_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "leaderboard",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["leaderboard"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "playerId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["playerId"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "division",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["division"] = arg2
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_setScore_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -1465,6 +1899,36 @@ func (ec *executionContext) field_Mutation_setScore_args(ctx context.Context, ra
 		return nil, err
 	}
 	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_setSegments_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "leaderboard",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["leaderboard"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "playerId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["playerId"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "segments",
+		func(ctx context.Context, v any) ([]*ranking.SegmentValue, error) {
+			return ec.unmarshalNSegmentValueInput2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSegmentValueᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["segments"] = arg2
 	return args, nil
 }
 
@@ -1693,6 +2157,14 @@ func (ec *executionContext) field_Subscription_entriesChanged_args(ctx context.C
 		return nil, err
 	}
 	args["throttleMs"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "table",
+		func(ctx context.Context, v any) (*TableInput, error) {
+			return ec.unmarshalOTableInput2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋgraphᚋgeneratedᚐTableInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["table"] = arg5
 	return args, nil
 }
 
@@ -1723,6 +2195,14 @@ func (ec *executionContext) field_Subscription_playerRankChanged_args(ctx contex
 		return nil, err
 	}
 	args["throttleMs"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "table",
+		func(ctx context.Context, v any) (*TableInput, error) {
+			return ec.unmarshalOTableInput2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋgraphᚋgeneratedᚐTableInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["table"] = arg3
 	return args, nil
 }
 
@@ -1753,6 +2233,14 @@ func (ec *executionContext) field_Subscription_rankChanged_args(ctx context.Cont
 		return nil, err
 	}
 	args["after"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "table",
+		func(ctx context.Context, v any) (*TableInput, error) {
+			return ec.unmarshalOTableInput2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋgraphᚋgeneratedᚐTableInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["table"] = arg3
 	return args, nil
 }
 
@@ -1906,6 +2394,75 @@ func (ec *executionContext) _Ban_at(ctx context.Context, field graphql.Collected
 }
 func (ec *executionContext) fieldContext_Ban_at(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Ban", field, false, false, "Time")
+}
+
+func (ec *executionContext) _Division_name(ctx context.Context, field graphql.CollectedField, obj *ranking.Division) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Division_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Division_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Division", field, false, false, "String")
+}
+
+func (ec *executionContext) _Division_promote(ctx context.Context, field graphql.CollectedField, obj *ranking.Division) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Division_promote(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Promote, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Division_promote(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Division", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Division_demote(ctx context.Context, field graphql.CollectedField, obj *ranking.Division) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Division_demote(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Demote, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Division_demote(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Division", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Entry_playerId(ctx context.Context, field graphql.CollectedField, obj *store.Entry) (ret graphql.Marshaler) {
@@ -2145,6 +2702,50 @@ func (ec *executionContext) _Entry_metadata(ctx context.Context, field graphql.C
 }
 func (ec *executionContext) fieldContext_Entry_metadata(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Entry", field, false, false, "JSON")
+}
+
+func (ec *executionContext) _Entry_segment(ctx context.Context, field graphql.CollectedField, obj *store.Entry) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Entry_segment(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return obj.Segment(fc.Args["name"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Entry_segment(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Entry",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type String does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Entry_segment_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _EntryConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *store.Page) (ret graphql.Marshaler) {
@@ -2863,6 +3464,246 @@ func (ec *executionContext) fieldContext_Leaderboard_bans(ctx context.Context, f
 	return fc, nil
 }
 
+func (ec *executionContext) _Leaderboard_table(ctx context.Context, field graphql.CollectedField, obj *store.Table) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Leaderboard_table(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Leaderboard().Table(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *Table) graphql.Marshaler {
+			return ec.marshalOTable2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋgraphᚋgeneratedᚐTable(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Leaderboard_table(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Leaderboard",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Table(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Leaderboard_followers(ctx context.Context, field graphql.CollectedField, obj *store.Table) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Leaderboard_followers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Leaderboard().Followers(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*store.Table) graphql.Marshaler {
+			return ec.marshalNLeaderboard2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐTableᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Leaderboard_followers(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Leaderboard",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Leaderboard(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Leaderboard_segment(ctx context.Context, field graphql.CollectedField, obj *store.Table) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Leaderboard_segment(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Leaderboard().Segment(ctx, obj, fc.Args["name"].(string), fc.Args["value"].(*string), fc.Args["of"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Table) graphql.Marshaler {
+			return ec.marshalOLeaderboard2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐTable(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Leaderboard_segment(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Leaderboard",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Leaderboard(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Leaderboard_segment_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Leaderboard_segmentValues(ctx context.Context, field graphql.CollectedField, obj *store.Table) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Leaderboard_segmentValues(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Leaderboard().SegmentValues(ctx, obj, fc.Args["name"].(string), fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*store.SegmentCount) graphql.Marshaler {
+			return ec.marshalNSegmentCount2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐSegmentCountᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Leaderboard_segmentValues(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Leaderboard",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SegmentCount(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Leaderboard_segmentValues_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Leaderboard_teams(ctx context.Context, field graphql.CollectedField, obj *store.Table) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Leaderboard_teams(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Leaderboard().Teams(ctx, obj, fc.Args["segment"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Table) graphql.Marshaler {
+			return ec.marshalNLeaderboard2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐTable(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Leaderboard_teams(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Leaderboard",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Leaderboard(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Leaderboard_teams_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Leaderboard_league(ctx context.Context, field graphql.CollectedField, obj *store.Table) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Leaderboard_league(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return obj.League(ctx, fc.Args["playerId"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.League) graphql.Marshaler {
+			return ec.marshalOLeague2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐLeague(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Leaderboard_league(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Leaderboard",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_League(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Leaderboard_league_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _LeaderboardConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *LeaderboardConnection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -3423,6 +4264,267 @@ func (ec *executionContext) fieldContext_LeaderboardSettings_metadata(_ context.
 	return graphql.NewScalarFieldContext("LeaderboardSettings", field, false, false, "JSON")
 }
 
+func (ec *executionContext) _LeaderboardSettings_source(ctx context.Context, field graphql.CollectedField, obj *ranking.Settings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeaderboardSettings_source(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.LeaderboardSettings().Source(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_LeaderboardSettings_source(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeaderboardSettings", field, true, true, "String")
+}
+
+func (ec *executionContext) _LeaderboardSettings_segments(ctx context.Context, field graphql.CollectedField, obj *ranking.Settings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeaderboardSettings_segments(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Segments, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []ranking.Segment) graphql.Marshaler {
+			return ec.marshalNSegment2ᚕgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSegmentᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LeaderboardSettings_segments(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LeaderboardSettings",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Segment(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _LeaderboardSettings_league(ctx context.Context, field graphql.CollectedField, obj *ranking.Settings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeaderboardSettings_league(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.League, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *ranking.LeagueRules) graphql.Marshaler {
+			return ec.marshalOLeagueRules2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐLeagueRules(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_LeaderboardSettings_league(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LeaderboardSettings",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_LeagueRules(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _League_division(ctx context.Context, field graphql.CollectedField, obj *store.League) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_League_division(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Division, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v ranking.Division) graphql.Marshaler {
+			return ec.marshalNDivision2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐDivision(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_League_division(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "League",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Division(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _League_number(ctx context.Context, field graphql.CollectedField, obj *store.League) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_League_number(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.League().Number(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_League_number(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("League", field, true, true, "Int")
+}
+
+func (ec *executionContext) _League_table(ctx context.Context, field graphql.CollectedField, obj *store.League) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_League_table(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Table, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Table) graphql.Marshaler {
+			return ec.marshalOLeaderboard2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐTable(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_League_table(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "League",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Leaderboard(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _League_next(ctx context.Context, field graphql.CollectedField, obj *store.League) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_League_next(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Next, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v ranking.Division) graphql.Marshaler {
+			return ec.marshalNDivision2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐDivision(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_League_next(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "League",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Division(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _LeagueRules_size(ctx context.Context, field graphql.CollectedField, obj *ranking.LeagueRules) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeagueRules_size(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Size, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LeagueRules_size(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeagueRules", field, false, false, "Int")
+}
+
+func (ec *executionContext) _LeagueRules_divisions(ctx context.Context, field graphql.CollectedField, obj *ranking.LeagueRules) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeagueRules_divisions(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Divisions, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []ranking.Division) graphql.Marshaler {
+			return ec.marshalNDivision2ᚕgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐDivisionᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LeagueRules_divisions(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LeagueRules",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Division(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Moderation_changed(ctx context.Context, field graphql.CollectedField, obj *store.Moderation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -3736,6 +4838,94 @@ func (ec *executionContext) fieldContext_Mutation_deleteLeaderboard(ctx context.
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_deleteLeaderboard_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_setSegments(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_setSegments(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SetSegments(ctx, fc.Args["leaderboard"].(string), fc.Args["playerId"].(string), fc.Args["segments"].([]*ranking.SegmentValue))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Table) graphql.Marshaler {
+			return ec.marshalNLeaderboard2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐTable(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_setSegments(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Leaderboard(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_setSegments_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_setDivision(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_setDivision(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().SetDivision(ctx, fc.Args["leaderboard"].(string), fc.Args["playerId"].(string), fc.Args["division"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Table) graphql.Marshaler {
+			return ec.marshalNLeaderboard2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐTable(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_setDivision(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Leaderboard(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_setDivision_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -4903,6 +6093,153 @@ func (ec *executionContext) fieldContext_Schedule_keep(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Schedule", field, false, false, "Int")
 }
 
+func (ec *executionContext) _Segment_name(ctx context.Context, field graphql.CollectedField, obj *ranking.Segment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Segment_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Segment_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Segment", field, false, false, "String")
+}
+
+func (ec *executionContext) _Segment_playersCanSet(ctx context.Context, field graphql.CollectedField, obj *ranking.Segment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Segment_playersCanSet(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PlayersCanSet, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Segment_playersCanSet(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Segment", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Segment_values(ctx context.Context, field graphql.CollectedField, obj *ranking.Segment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Segment_values(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Values, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalOString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Segment_values(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Segment", field, false, false, "String")
+}
+
+func (ec *executionContext) _Segment_teams(ctx context.Context, field graphql.CollectedField, obj *ranking.Segment) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Segment_teams(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Teams, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *ranking.TeamRules) graphql.Marshaler {
+			return ec.marshalOTeamRules2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐTeamRules(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Segment_teams(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Segment",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_TeamRules(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _SegmentCount_value(ctx context.Context, field graphql.CollectedField, obj *store.SegmentCount) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SegmentCount_value(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Value, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SegmentCount_value(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SegmentCount", field, false, false, "String")
+}
+
+func (ec *executionContext) _SegmentCount_totalCount(ctx context.Context, field graphql.CollectedField, obj *store.SegmentCount) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SegmentCount_totalCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Total, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SegmentCount_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SegmentCount", field, false, false, "Int")
+}
+
 func (ec *executionContext) _Submission_entry(ctx context.Context, field graphql.CollectedField, obj *store.Result) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -5059,6 +6396,38 @@ func (ec *executionContext) fieldContext_Submission_version(_ context.Context, f
 	return graphql.NewScalarFieldContext("Submission", field, false, false, "Version")
 }
 
+func (ec *executionContext) _Submission_followers(ctx context.Context, field graphql.CollectedField, obj *store.Result) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Submission_followers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Submission().Followers(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*store.Result) graphql.Marshaler {
+			return ec.marshalNSubmission2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐResultᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Submission_followers(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Submission",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Submission(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _SubmissionError_code(ctx context.Context, field graphql.CollectedField, obj *ranking.Error) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -5179,7 +6548,7 @@ func (ec *executionContext) _Subscription_rankChanged(ctx context.Context, field
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Subscription().RankChanged(ctx, fc.Args["leaderboard"].(string), fc.Args["top"].(*int), fc.Args["after"].(*int64))
+			return ec.Resolvers.Subscription().RankChanged(ctx, fc.Args["leaderboard"].(string), fc.Args["top"].(*int), fc.Args["after"].(*int64), fc.Args["table"].(*TableInput))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *store.Change) graphql.Marshaler {
@@ -5223,7 +6592,7 @@ func (ec *executionContext) _Subscription_playerRankChanged(ctx context.Context,
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Subscription().PlayerRankChanged(ctx, fc.Args["leaderboard"].(string), fc.Args["playerId"].(string), fc.Args["throttleMs"].(*int))
+			return ec.Resolvers.Subscription().PlayerRankChanged(ctx, fc.Args["leaderboard"].(string), fc.Args["playerId"].(string), fc.Args["throttleMs"].(*int), fc.Args["table"].(*TableInput))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *live.Standing) graphql.Marshaler {
@@ -5267,7 +6636,7 @@ func (ec *executionContext) _Subscription_entriesChanged(ctx context.Context, fi
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Subscription().EntriesChanged(ctx, fc.Args["leaderboard"].(string), fc.Args["first"].(*int), fc.Args["around"].(*string), fc.Args["playerIds"].([]string), fc.Args["throttleMs"].(*int))
+			return ec.Resolvers.Subscription().EntriesChanged(ctx, fc.Args["leaderboard"].(string), fc.Args["first"].(*int), fc.Args["around"].(*string), fc.Args["playerIds"].([]string), fc.Args["throttleMs"].(*int), fc.Args["table"].(*TableInput))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *store.Page) graphql.Marshaler {
@@ -5299,6 +6668,144 @@ func (ec *executionContext) fieldContext_Subscription_entriesChanged(ctx context
 		return fc, err
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Table_segment(ctx context.Context, field graphql.CollectedField, obj *Table) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Table_segment(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Segment, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Table_segment(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Table", field, false, false, "String")
+}
+
+func (ec *executionContext) _Table_value(ctx context.Context, field graphql.CollectedField, obj *Table) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Table_value(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Value, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Table_value(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Table", field, false, false, "String")
+}
+
+func (ec *executionContext) _Table_division(ctx context.Context, field graphql.CollectedField, obj *Table) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Table_division(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Division, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Table_division(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Table", field, false, false, "String")
+}
+
+func (ec *executionContext) _Table_number(ctx context.Context, field graphql.CollectedField, obj *Table) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Table_number(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Number, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Table_number(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Table", field, false, false, "Int")
+}
+
+func (ec *executionContext) _TeamRules_best(ctx context.Context, field graphql.CollectedField, obj *ranking.TeamRules) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TeamRules_best(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Best, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_TeamRules_best(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TeamRules", field, false, false, "Int")
+}
+
+func (ec *executionContext) _TeamRules_least(ctx context.Context, field graphql.CollectedField, obj *ranking.TeamRules) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_TeamRules_least(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Least, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_TeamRules_least(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("TeamRules", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Tiebreaker_name(ctx context.Context, field graphql.CollectedField, obj *ranking.Tiebreaker) (ret graphql.Marshaler) {
@@ -6455,8 +7962,11 @@ func (ec *executionContext) unmarshalInputCreateLeaderboardInput(ctx context.Con
 	if _, present := asMap["playersCanSubmit"]; !present {
 		asMap["playersCanSubmit"] = false
 	}
+	if _, present := asMap["segments"]; !present {
+		asMap["segments"] = []any{}
+	}
 
-	fieldsInOrder := [...]string{"name", "title", "order", "aggregation", "ranks", "decimals", "tiebreakers", "schedule", "encoding", "redisKey", "visibility", "playersCanSubmit", "minScore", "maxScore", "opensAt", "closesAt", "metadata"}
+	fieldsInOrder := [...]string{"name", "title", "order", "aggregation", "ranks", "decimals", "tiebreakers", "schedule", "encoding", "redisKey", "visibility", "playersCanSubmit", "minScore", "maxScore", "opensAt", "closesAt", "metadata", "source", "segments", "league"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -6584,6 +8094,117 @@ func (ec *executionContext) unmarshalInputCreateLeaderboardInput(ctx context.Con
 				return it, err
 			}
 			it.Metadata = data
+		case "source":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("source"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Source = data
+		case "segments":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("segments"))
+			data, err := ec.unmarshalNSegmentInput2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSegmentᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			if err = ec.Resolvers.CreateLeaderboardInput().Segments(ctx, &it, data); err != nil {
+				return it, err
+			}
+		case "league":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("league"))
+			data, err := ec.unmarshalOLeagueRulesInput2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐLeagueRules(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.League = data
+		}
+	}
+	return it, nil
+}
+
+func (ec *executionContext) unmarshalInputDivisionInput(ctx context.Context, obj any) (ranking.Division, error) {
+	var it ranking.Division
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["promote"]; !present {
+		asMap["promote"] = 0
+	}
+	if _, present := asMap["demote"]; !present {
+		asMap["demote"] = 0
+	}
+
+	fieldsInOrder := [...]string{"name", "promote", "demote"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "promote":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("promote"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Promote = data
+		case "demote":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("demote"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Demote = data
+		}
+	}
+	return it, nil
+}
+
+func (ec *executionContext) unmarshalInputLeagueRulesInput(ctx context.Context, obj any) (ranking.LeagueRules, error) {
+	var it ranking.LeagueRules
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"size", "divisions"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "size":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("size"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Size = data
+		case "divisions":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("divisions"))
+			data, err := ec.unmarshalNDivisionInput2ᚕgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐDivisionᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Divisions = data
 		}
 	}
 	return it, nil
@@ -6649,6 +8270,98 @@ func (ec *executionContext) unmarshalInputScheduleInput(ctx context.Context, obj
 				return it, err
 			}
 			it.Keep = data
+		}
+	}
+	return it, nil
+}
+
+func (ec *executionContext) unmarshalInputSegmentInput(ctx context.Context, obj any) (ranking.Segment, error) {
+	var it ranking.Segment
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["playersCanSet"]; !present {
+		asMap["playersCanSet"] = false
+	}
+
+	fieldsInOrder := [...]string{"name", "playersCanSet", "values", "teams"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "playersCanSet":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("playersCanSet"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PlayersCanSet = data
+		case "values":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("values"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Values = data
+		case "teams":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("teams"))
+			data, err := ec.unmarshalOTeamRulesInput2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐTeamRules(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Teams = data
+		}
+	}
+	return it, nil
+}
+
+func (ec *executionContext) unmarshalInputSegmentValueInput(ctx context.Context, obj any) (ranking.SegmentValue, error) {
+	var it ranking.SegmentValue
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"name", "value"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "value":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("value"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Value = data
 		}
 	}
 	return it, nil
@@ -6737,7 +8450,7 @@ func (ec *executionContext) unmarshalInputSubmitScoreInput(ctx context.Context, 
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"leaderboard", "playerId", "score", "tiebreakers", "metadata", "achievedAt", "periodAt", "idempotencyKey"}
+	fieldsInOrder := [...]string{"leaderboard", "playerId", "score", "tiebreakers", "metadata", "achievedAt", "periodAt", "idempotencyKey", "segments"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -6800,6 +8513,98 @@ func (ec *executionContext) unmarshalInputSubmitScoreInput(ctx context.Context, 
 				return it, err
 			}
 			it.IdempotencyKey = data
+		case "segments":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("segments"))
+			data, err := ec.unmarshalOSegmentValueInput2ᚕgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSegmentValueᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Segments = data
+		}
+	}
+	return it, nil
+}
+
+func (ec *executionContext) unmarshalInputTableInput(ctx context.Context, obj any) (TableInput, error) {
+	var it TableInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"segment", "teams", "leagueOf"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "segment":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("segment"))
+			data, err := ec.unmarshalOSegmentValueInput2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSegmentValue(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Segment = data
+		case "teams":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("teams"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Teams = data
+		case "leagueOf":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("leagueOf"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.LeagueOf = data
+		}
+	}
+	return it, nil
+}
+
+func (ec *executionContext) unmarshalInputTeamRulesInput(ctx context.Context, obj any) (ranking.TeamRules, error) {
+	var it ranking.TeamRules
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["least"]; !present {
+		asMap["least"] = 1
+	}
+
+	fieldsInOrder := [...]string{"best", "least"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "best":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("best"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Best = data
+		case "least":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("least"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Least = data
 		}
 	}
 	return it, nil
@@ -6857,7 +8662,7 @@ func (ec *executionContext) unmarshalInputUpdateLeaderboardInput(ctx context.Con
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"title", "visibility", "playersCanSubmit", "minScore", "maxScore", "opensAt", "closesAt", "metadata"}
+	fieldsInOrder := [...]string{"title", "visibility", "playersCanSubmit", "minScore", "maxScore", "opensAt", "closesAt", "metadata", "segments"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -6920,6 +8725,13 @@ func (ec *executionContext) unmarshalInputUpdateLeaderboardInput(ctx context.Con
 				return it, err
 			}
 			it.Metadata = graphql.OmittableOf(data)
+		case "segments":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("segments"))
+			data, err := ec.unmarshalOSegmentInput2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSegmentᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Segments = graphql.OmittableOf(data)
 		}
 	}
 	return it, nil
@@ -6959,6 +8771,49 @@ func (ec *executionContext) _Ban(ctx context.Context, sel ast.SelectionSet, obj 
 			out.Values[i] = ec._Ban_at(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var divisionImplementors = []string{"Division"}
+
+func (ec *executionContext) _Division(ctx context.Context, sel ast.SelectionSet, obj *ranking.Division) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, divisionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Division")
+		case "name":
+			out.Values[i] = ec._Division_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "promote":
+			out.Values[i] = ec._Division_promote(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "demote":
+			out.Values[i] = ec._Division_demote(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -7036,6 +8891,11 @@ func (ec *executionContext) _Entry(ctx context.Context, sel ast.SelectionSet, ob
 			}
 		case "metadata":
 			out.Values[i] = ec._Entry_metadata(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "segment":
+			out.Values[i] = ec._Entry_segment(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
@@ -7272,6 +9132,42 @@ func (ec *executionContext) _Leaderboard(ctx context.Context, sel ast.SelectionS
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Leaderboard_bans(ctx, field, obj)
 				})
+		case "table":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Leaderboard_table(ctx, field, obj)
+				})
+		case "followers":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Leaderboard_followers(ctx, field, obj)
+				})
+		case "segment":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Leaderboard_segment(ctx, field, obj)
+				})
+		case "segmentValues":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Leaderboard_segmentValues(ctx, field, obj)
+				})
+		case "teams":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Leaderboard_teams(ctx, field, obj)
+				})
+		case "league":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Leaderboard_league(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -7468,6 +9364,109 @@ func (ec *executionContext) _LeaderboardSettings(ctx context.Context, sel ast.Se
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "source":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._LeaderboardSettings_source(ctx, field, obj)
+				})
+		case "segments":
+			out.Values[i] = ec._LeaderboardSettings_segments(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "league":
+			out.Values[i] = ec._LeaderboardSettings_league(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var leagueImplementors = []string{"League"}
+
+func (ec *executionContext) _League(ctx context.Context, sel ast.SelectionSet, obj *store.League) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, leagueImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("League")
+		case "division":
+			out.Values[i] = ec._League_division(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "number":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._League_number(ctx, field, obj)
+				})
+		case "table":
+			out.Values[i] = ec._League_table(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "next":
+			out.Values[i] = ec._League_next(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var leagueRulesImplementors = []string{"LeagueRules"}
+
+func (ec *executionContext) _LeagueRules(ctx context.Context, sel ast.SelectionSet, obj *ranking.LeagueRules) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, leagueRulesImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("LeagueRules")
+		case "size":
+			out.Values[i] = ec._LeagueRules_size(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "divisions":
+			out.Values[i] = ec._LeagueRules_divisions(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -7580,6 +9579,20 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "deleteLeaderboard":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_deleteLeaderboard(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "setSegments":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_setSegments(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "setDivision":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_setDivision(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
@@ -8022,6 +10035,92 @@ func (ec *executionContext) _Schedule(ctx context.Context, sel ast.SelectionSet,
 	return out
 }
 
+var segmentImplementors = []string{"Segment"}
+
+func (ec *executionContext) _Segment(ctx context.Context, sel ast.SelectionSet, obj *ranking.Segment) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, segmentImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Segment")
+		case "name":
+			out.Values[i] = ec._Segment_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "playersCanSet":
+			out.Values[i] = ec._Segment_playersCanSet(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "values":
+			out.Values[i] = ec._Segment_values(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "teams":
+			out.Values[i] = ec._Segment_teams(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var segmentCountImplementors = []string{"SegmentCount"}
+
+func (ec *executionContext) _SegmentCount(ctx context.Context, sel ast.SelectionSet, obj *store.SegmentCount) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, segmentCountImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SegmentCount")
+		case "value":
+			out.Values[i] = ec._SegmentCount_value(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "totalCount":
+			out.Values[i] = ec._SegmentCount_totalCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var submissionImplementors = []string{"Submission"}
 
 func (ec *executionContext) _Submission(ctx context.Context, sel ast.SelectionSet, obj *store.Result) graphql.Marshaler {
@@ -8036,33 +10135,39 @@ func (ec *executionContext) _Submission(ctx context.Context, sel ast.SelectionSe
 		case "entry":
 			out.Values[i] = ec._Submission_entry(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "leaderboard":
 			out.Values[i] = ec._Submission_leaderboard(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "previousRank":
 			out.Values[i] = ec._Submission_previousRank(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "changed":
 			out.Values[i] = ec._Submission_changed(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "replayed":
 			out.Values[i] = ec._Submission_replayed(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "version":
 			out.Values[i] = ec._Submission_version(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "followers":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Submission_followers(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -8178,6 +10283,92 @@ func (ec *executionContext) _Subscription(ctx context.Context, sel ast.Selection
 	default:
 		panic("unknown field " + strconv.Quote(fields[0].Name))
 	}
+}
+
+var tableImplementors = []string{"Table"}
+
+func (ec *executionContext) _Table(ctx context.Context, sel ast.SelectionSet, obj *Table) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, tableImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Table")
+		case "segment":
+			out.Values[i] = ec._Table_segment(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "value":
+			out.Values[i] = ec._Table_value(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "division":
+			out.Values[i] = ec._Table_division(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "number":
+			out.Values[i] = ec._Table_number(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var teamRulesImplementors = []string{"TeamRules"}
+
+func (ec *executionContext) _TeamRules(ctx context.Context, sel ast.SelectionSet, obj *ranking.TeamRules) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, teamRulesImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("TeamRules")
+		case "best":
+			out.Values[i] = ec._TeamRules_best(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "least":
+			out.Values[i] = ec._TeamRules_least(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
 }
 
 var tiebreakerImplementors = []string{"Tiebreaker"}
@@ -8638,6 +10829,45 @@ func (ec *executionContext) unmarshalNCreateLeaderboardInput2githubᚗcomᚋseed
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) marshalNDivision2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐDivision(ctx context.Context, sel ast.SelectionSet, v ranking.Division) graphql.Marshaler {
+	return ec._Division(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNDivision2ᚕgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐDivisionᚄ(ctx context.Context, sel ast.SelectionSet, v []ranking.Division) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 16, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNDivision2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐDivision(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) unmarshalNDivisionInput2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐDivision(ctx context.Context, v any) (ranking.Division, error) {
+	res, err := ec.unmarshalInputDivisionInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNDivisionInput2ᚕgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐDivisionᚄ(ctx context.Context, v any) ([]ranking.Division, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]ranking.Division, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNDivisionInput2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐDivision(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
 func (ec *executionContext) unmarshalNEncoding2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐEncoding(ctx context.Context, v any) (ranking.Encoding, error) {
 	tmp, err := scalar.UnmarshalString(v)
 	res := ranking.Encoding(tmp)
@@ -9002,6 +11232,93 @@ func (ec *executionContext) marshalNScore2ᚕgithubᚗcomᚋtiebreakᚋtiebr
 	return ret
 }
 
+func (ec *executionContext) marshalNSegment2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSegment(ctx context.Context, sel ast.SelectionSet, v ranking.Segment) graphql.Marshaler {
+	return ec._Segment(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNSegment2ᚕgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSegmentᚄ(ctx context.Context, sel ast.SelectionSet, v []ranking.Segment) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 16, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNSegment2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSegment(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNSegmentCount2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐSegmentCountᚄ(ctx context.Context, sel ast.SelectionSet, v []*store.SegmentCount) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 16, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNSegmentCount2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐSegmentCount(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNSegmentCount2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐSegmentCount(ctx context.Context, sel ast.SelectionSet, v *store.SegmentCount) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "SegmentCount!")
+		return graphql.Null
+	}
+	return ec._SegmentCount(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNSegmentInput2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSegmentᚄ(ctx context.Context, v any) ([]*ranking.Segment, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*ranking.Segment, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNSegmentInput2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSegment(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) unmarshalNSegmentInput2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSegment(ctx context.Context, v any) (*ranking.Segment, error) {
+	res, err := ec.unmarshalInputSegmentInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNSegmentValueInput2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSegmentValue(ctx context.Context, v any) (ranking.SegmentValue, error) {
+	res, err := ec.unmarshalInputSegmentValueInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNSegmentValueInput2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSegmentValueᚄ(ctx context.Context, v any) ([]*ranking.SegmentValue, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*ranking.SegmentValue, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNSegmentValueInput2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSegmentValue(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) unmarshalNSegmentValueInput2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSegmentValue(ctx context.Context, v any) (*ranking.SegmentValue, error) {
+	res, err := ec.unmarshalInputSegmentValueInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNSetScoreInput2githubᚗcomᚋtiebreakᚋtiebreakᚋgraphᚋgeneratedᚐSetScoreInput(ctx context.Context, v any) (SetScoreInput, error) {
 	res, err := ec.unmarshalInputSetScoreInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -9019,6 +11336,22 @@ func (ec *executionContext) marshalNString2string(ctx context.Context, sel ast.S
 		graphql.AddInvalidNullFromMarshaler(ctx, "String!")
 	}
 	return res
+}
+
+func (ec *executionContext) marshalNSubmission2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐResultᚄ(ctx context.Context, sel ast.SelectionSet, v []*store.Result) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 16, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNSubmission2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐResult(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) marshalNSubmission2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐResult(ctx context.Context, sel ast.SelectionSet, v *store.Result) graphql.Marshaler {
@@ -9439,6 +11772,28 @@ func (ec *executionContext) marshalOLeaderboard2ᚖgithubᚗcomᚋtiebreak�
 	return ec._Leaderboard(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalOLeague2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐLeague(ctx context.Context, sel ast.SelectionSet, v *store.League) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._League(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOLeagueRules2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐLeagueRules(ctx context.Context, sel ast.SelectionSet, v *ranking.LeagueRules) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._LeagueRules(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOLeagueRulesInput2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐLeagueRules(ctx context.Context, v any) (*ranking.LeagueRules, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputLeagueRulesInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) marshalOModeration2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐModeration(ctx context.Context, sel ast.SelectionSet, v *store.Moderation) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -9528,6 +11883,83 @@ func (ec *executionContext) marshalOScore2ᚖgithubᚗcomᚋtiebreakᚋtiebr
 	return res
 }
 
+func (ec *executionContext) unmarshalOSegmentInput2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSegmentᚄ(ctx context.Context, v any) ([]*ranking.Segment, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*ranking.Segment, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNSegmentInput2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSegment(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) unmarshalOSegmentValueInput2ᚕgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSegmentValueᚄ(ctx context.Context, v any) ([]ranking.SegmentValue, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]ranking.SegmentValue, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNSegmentValueInput2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSegmentValue(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) unmarshalOSegmentValueInput2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSegmentValue(ctx context.Context, v any) (*ranking.SegmentValue, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputSegmentValueInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalOString2ᚕstringᚄ(ctx context.Context, v any) ([]string, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]string, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNString2string(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalOString2ᚕstringᚄ(ctx context.Context, sel ast.SelectionSet, v []string) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := make(graphql.Array, len(v))
+	for i := range v {
+		ret[i] = ec.marshalNString2string(ctx, sel, v[i])
+	}
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) unmarshalOString2ᚖstring(ctx context.Context, v any) (*string, error) {
 	if v == nil {
 		return nil, nil
@@ -9558,6 +11990,36 @@ func (ec *executionContext) marshalOSubmissionError2ᚖgithubᚗcomᚋseed624660
 		return graphql.Null
 	}
 	return ec._SubmissionError(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOTable2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋgraphᚋgeneratedᚐTable(ctx context.Context, sel ast.SelectionSet, v *Table) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Table(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOTableInput2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋgraphᚋgeneratedᚐTableInput(ctx context.Context, v any) (*TableInput, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputTableInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOTeamRules2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐTeamRules(ctx context.Context, sel ast.SelectionSet, v *ranking.TeamRules) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._TeamRules(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOTeamRulesInput2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐTeamRules(ctx context.Context, v any) (*ranking.TeamRules, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputTeamRulesInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) unmarshalOTime2timeᚐTime(ctx context.Context, v any) (time.Time, error) {

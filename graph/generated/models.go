@@ -82,6 +82,27 @@ type SubmitScoreInput struct {
 	// and changes nothing. With a different score, tiebreakers or `achievedAt` it is IDEMPOTENCY_CONFLICT.
 	// A known key is answered before periods, windows, bounds and bans are checked. Refusals are not remembered.
 	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
+	// Set with the score, also where it leaves the entry as it was; not if it is refused or replayed. Other segments stay.
+	Segments []ranking.SegmentValue `json:"segments,omitempty"`
+}
+
+// Says which of a board's other tables this is.
+type Table struct {
+	// For a segment's table, with `value`; for a teams' table, without.
+	Segment *string `json:"segment,omitempty"`
+	Value   *string `json:"value,omitempty"`
+	// For a league's table.
+	Division *string `json:"division,omitempty"`
+	Number   *int    `json:"number,omitempty"`
+}
+
+// One of a board's other tables. Set exactly one field.
+type TableInput struct {
+	Segment *ranking.SegmentValue `json:"segment,omitempty"`
+	// A segment's name.
+	Teams *string `json:"teams,omitempty"`
+	// The league that this player sits in, period after period; empty while they have no seat. Not for `rankChanged`.
+	LeagueOf *string `json:"leagueOf,omitempty"`
 }
 
 type UpdateLeaderboardInput struct {
@@ -93,4 +114,6 @@ type UpdateLeaderboardInput struct {
 	OpensAt          graphql.Omittable[*time.Time]          `json:"opensAt,omitempty"`
 	ClosesAt         graphql.Omittable[*time.Time]          `json:"closesAt,omitempty"`
 	Metadata         graphql.Omittable[json.RawMessage]     `json:"metadata,omitempty"`
+	// Adds segments, or changes `playersCanSet` and `values`. It must list those that exist, otherwise unchanged. Not on a follower.
+	Segments graphql.Omittable[[]*ranking.Segment] `json:"segments,omitempty"`
 }

@@ -77,7 +77,7 @@ func (r *room) admit(ctx context.Context, arrivals []*ticket) {
 		err = r.apply(r.feed.Check(ctx))
 	}
 	if r.feed == nil {
-		if r.feed, err = r.hub.store.Follow(ctx, r.board); err == nil {
+		if r.feed, err = r.hub.store.FollowTables(ctx, r.board); err == nil {
 			r.head = r.feed.Table()
 		}
 	}
@@ -127,6 +127,7 @@ func (r *room) empty(reason error) {
 	}
 	clear(r.relays)
 	clear(r.tables)
+	clear(r.seats)
 	r.hub.pacer.replace(&r.paced, demand{})
 	if r.feed != nil {
 		r.feed.Close()

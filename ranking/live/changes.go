@@ -20,6 +20,8 @@ const (
 // ChangesOptions picks a board's changes.
 type ChangesOptions struct {
 	Board string
+	// Table is the whole one by default.
+	Table ranking.Scope
 	// Top keeps only the moves and removals that start or end within that rank.
 	// While others are being left out, a [store.Checkpoint] comes every few seconds.
 	Top *int
@@ -28,25 +30,25 @@ type ChangesOptions struct {
 	Allow store.Guard
 }
 
-// Changes delivers every change to a board, in commit order, each once.
+// Changes delivers every change to one table of a board, period after period, in commit order, each once.
 // Wherever some cannot be delivered, or more than 16 MiB of them were missed, a [store.Sync] takes their place.
 func (h *Hub) Changes(ctx context.Context, options ChangesOptions) (*Subscription[*store.Change], error) {
 	if options.Top != nil && *options.Top < 1 {
 		return nil, ranking.Errorf(ranking.InvalidInput, "top: must be at least 1")
 	}
 	out := make(chan *store.Change)
-	s := &relay{hub: h, ctx: ctx, at: -1, top: options.Top, updates: make(chan update, queuedUpdates), out: out}
+	s := &relay{hub: h, ctx: ctx, at: -1, scope: options.Table, top: options.Top, updates: make(chan update, queuedUpdates), out: out}
 	s.subscription.C = out
 	if options.After != nil {
 		s.at = *options.After
 	}
-	if err := h.join(ctx, options.Board, options.Allow, s); err != nil {
+	if err := h.join(ctx, options.Board, Choice{Scope: options.Table}.guard(options.Allow), s); err != nil {
 		return nil, err
 	}
 	return &s.subscription, nil
 }
 
-// update takes a board from one version to that of head.
+// update takes a table from one version to that of head.
 type update struct {
 	from    int64
 	changes []*store.Change
@@ -59,29 +61,58 @@ type relay struct {
 	hub          *Hub
 	ctx          context.Context
 	feed         *store.Feed
+	scope        ranking.Scope
 	top          *int
 	updates      chan update
 	out          chan<- *store.Change
 	// reason is set before updates is closed.
 	reason error
+	// posted is the room's: the version of the last update.
+	posted int64
 
 	at int64 // the last version delivered or left out
-	// table is the one subscribed to, in the current period.
-	table *store.Table
+	// period is the current one.
+	period *ranking.Period
 	// checkpoint is set while the reader has not been told of at.
 	checkpoint <-chan time.Time
 }
 
 func (s *relay) enter(r *room) {
-	s.feed, r.relays[s] = r.feed, struct{}{}
-	s.post(update{from: r.head.Version, head: r.head})
+	if r.relays[s.scope] == nil {
+		r.relays[s.scope] = make(map[*relay]struct{})
+	}
+	s.feed, s.posted, r.relays[s.scope][s] = r.feed, r.head.Version, struct{}{}
+	s.post(nil, r.head)
 	s.hub.running.Go(func() {
 		defer close(s.out)
 		s.subscription.err = panics.Catch(s.run)
 	})
 }
 
-func (s *relay) leave(r *room) { delete(r.relays, s) }
+func (s *relay) leave(r *room) {
+	if delete(r.relays[s.scope], s); len(r.relays[s.scope]) == 0 {
+		delete(r.relays, s.scope)
+	}
+}
+
+// relay wakes only those whose tables the changes concern.
+func (r *room) relay(changes []*store.Change) {
+	concerning := make(map[ranking.Scope][]*store.Change)
+	for _, c := range changes {
+		if c.PlayerID == "" {
+			for scope := range r.relays {
+				concerning[scope] = append(concerning[scope], c)
+			}
+		} else if scope := c.Scope(); r.relays[scope] != nil {
+			concerning[scope] = append(concerning[scope], c)
+		}
+	}
+	for scope, changes := range concerning {
+		for s := range r.relays[scope] {
+			s.post(changes, r.head)
+		}
+	}
+}
 
 func (s *relay) end(reason error) {
 	s.reason = reason
@@ -89,14 +120,15 @@ func (s *relay) end(reason error) {
 }
 
 // post never blocks the room: it drops the oldest update instead.
-func (s *relay) post(u update) {
+func (s *relay) post(changes []*store.Change, head *store.Table) {
 	if len(s.updates) == queuedUpdates {
 		select {
 		case <-s.updates:
 		default:
 		}
 	}
-	s.updates <- u
+	s.updates <- update{from: s.posted, changes: changes, head: head}
+	s.posted = head.Version
 }
 
 // run delivers what the room posts, and returns why the subscription ended.
@@ -109,7 +141,7 @@ func (s *relay) run() error {
 			}
 			ok = s.catchUp(u)
 		case <-s.checkpoint:
-			ok = s.send(&store.Change{Kind: store.Checkpoint, Version: s.at, Period: s.table.Period})
+			ok = s.send(&store.Change{Kind: store.Checkpoint, Version: s.at, Period: s.period})
 		}
 	}
 	if s.ctx.Err() != nil {
@@ -119,15 +151,17 @@ func (s *relay) run() error {
 }
 
 func (s *relay) catchUp(u update) bool {
-	s.table = u.head
+	s.period = u.head.Period
 	if s.at != u.from && !s.deliver(s.feed.Replay(s.ctx, s.at, u.from)) {
 		return false
 	}
 	if s.at != u.from {
 		s.at = u.head.Version
-		return s.send(&store.Change{Kind: store.Sync, Version: s.at, Period: s.table.Period})
+		return s.send(&store.Change{Kind: store.Sync, Version: s.at, Period: s.period})
 	}
-	return s.deliver(slices.Values(u.changes))
+	ok := s.deliver(slices.Values(u.changes))
+	s.at = u.head.Version
+	return ok
 }
 
 func (s *relay) deliver(changes iter.Seq[*store.Change]) bool {
@@ -145,7 +179,7 @@ func (s *relay) deliver(changes iter.Seq[*store.Change]) bool {
 }
 
 func (s *relay) wants(c *store.Change) bool {
-	if !c.Concerns(s.table) {
+	if c.PlayerID != "" && c.Scope() != s.scope || c.Kind == store.Relisted {
 		return false
 	}
 	if s.top == nil || c.PlayerID == "" {

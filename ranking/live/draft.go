@@ -42,7 +42,7 @@ func (v *view) makeDraft(table *store.Table, version int64, now time.Time) bool 
 }
 
 // profileReading reads the profiles that the draft lacks.
-func (v *view) profileReading(table *store.Table, now time.Time) reading {
+func (v *view) profileReading(version int64, now time.Time) reading {
 	d, lacking := v.draft, &store.Page{}
 	var rows []int
 	for row, e := range d.page.Entries {
@@ -58,7 +58,7 @@ func (v *view) profileReading(table *store.Table, now time.Time) reading {
 					return 0, err
 				}
 			}
-			return table.Version, nil
+			return version, nil
 		},
 		use: func(int64) { v.publish(now) },
 	}
@@ -67,22 +67,23 @@ func (v *view) profileReading(table *store.Table, now time.Time) reading {
 func (v *view) publish(now time.Time) {
 	d, pause := *v.draft, min(v.throttle, maxIdleDraftInterval)
 	d.page.Complete(d.profiles)
-	if !d.showsTheSameAs(v.published, v.hasTotals) {
+	if !d.showsTheSameAs(v.published, v.viewKey) {
 		v.edition++
 		v.unsent, pause = true, v.throttle
 	}
 	v.draft, v.published, v.nextDraftAt = nil, d, now.Add(max(pause, minDraftInterval))
 	if v.hasProfiles {
 		v.profiles = make(map[string]*store.Player, len(d.profiles))
-		for _, profile := range d.profiles {
-			v.profiles[profile.PlayerID] = profile
+		for row, profile := range d.profiles {
+			v.profiles[d.page.Entries[row].PlayerID] = profile
 		}
 	}
 	v.admitNewcomers()
 }
 
-func (d draft) showsTheSameAs(other draft, withTotals bool) bool {
-	return d.tableID == other.tableID && sameRows(d.page, other.page) && (!withTotals || sameTotals(d.page, other.page)) &&
+func (d draft) showsTheSameAs(other draft, shown viewKey) bool {
+	return d.tableID == other.tableID && sameRows(d.page, other.page) && (!shown.hasTotals || sameTotals(d.page, other.page)) &&
+		(!shown.hasSegments || slices.EqualFunc(d.page.Entries, other.page.Entries, (*store.Entry).SameSegments)) &&
 		reflect.DeepEqual(d.profiles, other.profiles)
 }
 

@@ -29,9 +29,13 @@ type room struct {
 	// head is the board's current period, as of the last change that the feed returned.
 	head    *store.Table
 	tickets map[*ticket]struct{}
-	relays  map[*relay]struct{}
+	relays  map[ranking.Scope]map[*relay]struct{}
 	// tables are those that someone watches, by id.
 	tables map[string]*liveTable
+	// seats are those of the players whose leagues someone watches.
+	seats map[string]*seat
+	// anySeatStale saves looking at each of them every time that the room wakes.
+	anySeatStale bool
 
 	// alarm is the earliest time at which something is due.
 	alarm   time.Time
@@ -44,7 +48,8 @@ type room struct {
 func newRoom(hub *Hub, board string) *room {
 	return &room{
 		hub: hub, board: board, woken: make(chan struct{}, 1),
-		tickets: make(map[*ticket]struct{}), relays: make(map[*relay]struct{}), tables: make(map[string]*liveTable),
+		tickets: make(map[*ticket]struct{}), relays: make(map[ranking.Scope]map[*relay]struct{}),
+		tables: make(map[string]*liveTable), seats: make(map[string]*seat),
 	}
 }
 
@@ -60,10 +65,14 @@ func (r *room) due(t, now time.Time) bool {
 	if !now.Before(t) {
 		return true
 	}
+	r.wakeBy(t)
+	return false
+}
+
+func (r *room) wakeBy(t time.Time) {
 	if r.alarm.IsZero() || t.Before(r.alarm) {
 		r.alarm = t
 	}
-	return false
 }
 
 func (r *room) run() {
@@ -156,18 +165,16 @@ func (r *room) serve(ctx context.Context, arrivals, departures []*ticket) error 
 func (r *room) apply(changes []*store.Change, err error, readings ...reading) error {
 	before := r.head
 	r.head = r.feed.Table()
-	r.advanceTables()
 	if r.head.Settings != before.Settings {
 		for t := range r.tickets {
 			if refusal := t.allow.Check(r.head.Settings); refusal != nil {
 				r.dismiss(t, refusal)
 			}
 		}
+		r.advanceTables(before)
 	}
 	if len(changes) > 0 {
-		for relay := range r.relays {
-			relay.post(update{from: before.Version, changes: changes, head: r.head})
-		}
+		r.relay(changes)
 		r.applyAround(changes, readings)
 	}
 	if ranking.CodeOf(err) == ranking.NotFound || errors.Is(err, boards.ErrAboveLevel) || errors.Is(err, panics.ErrPanic) {
@@ -182,21 +189,17 @@ func (r *room) send(ctx context.Context) []reading {
 	if isShared {
 		r.hub.pacer.replace(&r.paced, r.demand())
 	}
-	var forViews, forStandings []reading
+	var forViews []reading
+	others, now := r.seatReadings(), time.Now()
 	for _, t := range r.tables {
-		now := time.Now()
-		if isShared {
-			t.expireViews(now)
+		// A board may have thousands of watched tables, of which a move stirs a few.
+		if !isShared && !t.isStirred && (t.alarm.IsZero() || !r.due(t.alarm, now)) {
+			continue
 		}
-		forViews = append(forViews, t.draftViews(now)...)
-		t.flushViews(time.Now())
-		t.flushStandings(ctx, time.Now())
-		if isShared {
-			t.expireStandings(now) // only now, or a slow read would expire unsent
-		}
-		forStandings = append(forStandings, t.standingReadings()...)
+		views, standings := t.send(ctx, isShared)
+		forViews, others = append(forViews, views...), append(others, standings...)
 	}
-	return append(oneStepOf(forViews), forStandings...)
+	return append(oneStepOf(forViews), others...)
 }
 
 func (r *room) read(ctx context.Context, readings []reading) error {

@@ -16,6 +16,7 @@ const maxTableRows = 100
 // TableOptions picks the rows of a live table: the top ones by default.
 type TableOptions struct {
 	Board string
+	Table Choice
 	// First is the number of rows, from 1 to 100.
 	First int
 	// Around centres the rows on a player.
@@ -27,7 +28,9 @@ type TableOptions struct {
 	// Profiles and Totals make a change to a row's profile, or to the table's size, count as a change.
 	// Either shows within 3 seconds.
 	Profiles, Totals bool
-	Allow            store.Guard
+	// Segments does so for a change to a row's values in segments, which shows at once.
+	Segments bool
+	Allow    store.Guard
 }
 
 // Table delivers rows of the current period at once, and then whenever they change.
@@ -38,7 +41,7 @@ func (h *Hub) Table(ctx context.Context, options TableOptions) (*Subscription[*s
 		return nil, err
 	}
 	s := &rowsSubscriber{key: key, mailbox: newMailbox[*store.Page](options.Throttle)}
-	if err := h.join(ctx, options.Board, options.Allow, s); err != nil {
+	if err := h.joinTable(ctx, options.Board, options.Table, options.Allow, s); err != nil {
 		return nil, err
 	}
 	return s.subscription, nil
@@ -53,17 +56,17 @@ type rowsSubscriber struct {
 	edition int
 }
 
-func (s *rowsSubscriber) enter(r *room) {
-	s.table = r.watch(r.head)
-	v := s.table.views[s.key]
+func (s *rowsSubscriber) watch(t *liveTable) {
+	s.table, s.edition = t, 0
+	v := t.views[s.key]
 	if v == nil {
-		v = newView(s.key, r.head)
-		s.table.views[s.key] = v
+		v = newView(s.key, t.table)
+		t.views[s.key] = v
 	}
 	v.arrivals[s] = struct{}{}
 }
 
-func (s *rowsSubscriber) leave(*room) {
+func (s *rowsSubscriber) unwatch() {
 	v := s.table.views[s.key]
 	delete(v.subscribers, s)
 	delete(v.newcomers, s)
@@ -74,15 +77,18 @@ func (s *rowsSubscriber) leave(*room) {
 }
 
 type viewKey struct {
-	first                  int
-	around, among          bool
-	playerLines            string // sorted
-	throttle               time.Duration
-	hasProfiles, hasTotals bool
+	first                               int
+	around, among                       bool
+	playerLines                         string // sorted
+	throttle                            time.Duration
+	hasProfiles, hasTotals, hasSegments bool
 }
 
 func (o *TableOptions) key() (viewKey, error) {
-	key := viewKey{first: o.First, around: o.Around != nil, among: o.PlayerIDs != nil, throttle: o.Throttle, hasProfiles: o.Profiles, hasTotals: o.Totals}
+	key := viewKey{
+		first: o.First, around: o.Around != nil, among: o.PlayerIDs != nil, throttle: o.Throttle,
+		hasProfiles: o.Profiles, hasTotals: o.Totals, hasSegments: o.Segments,
+	}
 	err := cmp.Or(checkThrottle(o.Throttle), ranking.ValidatePlayerIDs("playerIds", o.PlayerIDs))
 	switch {
 	case o.First < 1:

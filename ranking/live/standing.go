@@ -12,6 +12,7 @@ import (
 // StandingOptions picks a player to watch.
 type StandingOptions struct {
 	Board    string
+	Table    Choice
 	PlayerID string
 	// Throttle, up to a minute, is the least time between two values. The last state always arrives.
 	Throttle time.Duration
@@ -37,8 +38,8 @@ func (h *Hub) Standing(ctx context.Context, options StandingOptions) (*Subscript
 	if err := cmp.Or(ranking.ValidatePlayerID("playerId", options.PlayerID), checkThrottle(options.Throttle)); err != nil {
 		return nil, err
 	}
-	s := &standingSubscriber{playerID: options.PlayerID, hasProfile: options.Profile, stale: true, mailbox: newMailbox[*Standing](options.Throttle)}
-	if err := h.join(ctx, options.Board, options.Allow, s); err != nil {
+	s := &standingSubscriber{playerID: options.PlayerID, hasProfile: options.Profile, mailbox: newMailbox[*Standing](options.Throttle)}
+	if err := h.joinTable(ctx, options.Board, options.Table, options.Allow, s); err != nil {
 		return nil, err
 	}
 	return s.subscription, nil
@@ -60,19 +61,20 @@ type standingSubscriber struct {
 	index    int // in standings.all
 }
 
-func (s *standingSubscriber) enter(r *room) {
-	s.table = r.watch(r.head)
-	s.table.standings.add(s)
+func (s *standingSubscriber) watch(t *liveTable) {
+	s.table, s.entry, s.stale = t, nil, true
+	t.standings.add(s)
 }
 
-func (s *standingSubscriber) leave(*room) {
+func (s *standingSubscriber) unwatch() {
 	s.table.standings.remove(s)
 	s.table.release()
+	s.table = nil
 }
 
 func (s *standingSubscriber) flush(entry *store.Entry, now time.Time) {
 	table := s.table.table
-	standing := &Standing{Entry: entry, Total: s.total, Period: table.Period, Version: table.Version}
+	standing := &Standing{Entry: entry, Total: s.total, Period: table.Period, Version: s.table.room.head.Version}
 	if unread, ok := s.withdraw(); ok {
 		standing.PreviousRank = unread.PreviousRank
 	} else if s.sent != nil && s.sent.Entry != nil {

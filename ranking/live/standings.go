@@ -78,7 +78,9 @@ func (t *liveTable) standingReadings() []reading {
 			entries := byPlayer(page)
 			for _, id := range ids {
 				for _, s := range watchers[id] {
-					s.entry, s.total, s.stale, s.dirty = entries[id].Clone(), page.Total, false, true
+					if s.table == t { // unless it has gone on to another league
+						s.entry, s.total, s.stale, s.dirty = entries[id].Clone(), page.Total, false, true
+					}
 				}
 			}
 			ss.anyDirty = true

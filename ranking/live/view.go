@@ -104,14 +104,15 @@ func (t *liveTable) draftViews(now time.Time) (readings []reading) {
 		v.stale = v.stale || !v.expiresAt.IsZero() && r.due(v.expiresAt, now)
 		isUrgent := len(v.newcomers) > 0
 		isDue := v.draft == nil && v.stale && (isUrgent || r.due(v.nextDraftAt, now))
-		switch isLacking := isDue && !v.makeDraft(t.table, t.table.Version, now); {
+		switch isLacking := isDue && !v.makeDraft(t.table, r.head.Version, now); {
 		case v.draft != nil:
-			readings = append(readings, v.inTurn(v.profileReading(t.table, now), now))
+			readings = append(readings, v.inTurn(v.profileReading(r.head.Version, now), now))
 		case !isLacking:
 			if !v.expiresAt.IsZero() {
 				r.due(v.expiresAt, now)
 			}
 			if len(v.arrivals) > 0 {
+				t.isStirred = true
 				r.wake() // their turn has come
 			}
 		case isUrgent || !isShared || r.due(v.rowsReadAt.Add(r.hub.pacer.pause(v.mirror.capacity())), now):

@@ -25,7 +25,7 @@ func (b *Ban) Player(ctx context.Context) (*Player, error) {
 	return b.roster.player(ctx, b.store, b.PlayerID)
 }
 
-// Ban refuses the player's scores and hides their entries, in the current period first.
+// Ban refuses the player's scores and hides their entries, also on the board's followers, in the current period first.
 // Success means finished. An interrupted ban goes on from where it stopped; see [Store.ResumeJobs].
 func (s *Store) Ban(ctx context.Context, board, playerID string, reason *string) (*Moderation, error) {
 	if reason != nil && len(*reason) > maxReasonBytes {

@@ -11,11 +11,16 @@ import (
 // Create makes a board and returns its current period. Creating it again with the
 // same settings returns it; with others, the error is [ranking.AlreadyExists].
 func (s *Store) Create(ctx context.Context, settings ranking.Settings) (*Table, error) {
-	settings, err := settings.Normalized()
+	normalized, err := settings.Normalized()
 	if err != nil {
 		return nil, err
 	}
 	for range boards.MaxRounds {
+		settings = normalized
+		source, err := s.inherit(ctx, &settings)
+		if err != nil {
+			return nil, err
+		}
 		// Looking first lets a game that creates its boards at each start do so on a full Redis too.
 		table, err := s.Table(ctx, settings.Name)
 		switch {
@@ -26,7 +31,7 @@ func (s *Store) Create(ctx context.Context, settings ranking.Settings) (*Table, 
 		case ranking.CodeOf(err) != ranking.NotFound:
 			return nil, err
 		}
-		created, err := s.admin.TryCreate(ctx, &settings)
+		created, err := s.admin.TryCreate(ctx, &settings, source)
 		if err != nil {
 			return nil, err
 		}
@@ -48,23 +53,25 @@ func (s *Store) afterCreating(ctx context.Context, created boards.Snapshot) (*Ta
 }
 
 // Update changes settings that do not affect order: the title, visibility, who may submit, the bounds,
-// the open window and the metadata. They hold in every process once it returns.
+// the open window and the metadata. It can also add segments, and change their PlayersCanSet and Values.
+// They hold in every process once it returns.
 // It calls edit on a copy of the current settings, and again if those change meanwhile.
 func (s *Store) Update(ctx context.Context, board string, edit func(*ranking.Settings)) (*Table, error) {
-	return boards.On(ctx, s.boards, board, func(b *boards.Board) (*Table, error) {
-		snapshot, settings, err := b.Update(ctx, edit)
-		if err != nil {
-			return nil, err
-		}
-		table := s.tableOf(snapshot)
-		table.Settings = settings
-		return table, nil
-	})
+	return s.writeTo(ctx, board, func(b *boards.Board) (boards.Snapshot, error) { return b.Update(ctx, edit) })
 }
 
-// Reset empties the current period, an attached key too, and forgets idempotency keys. Bans stay.
+func (s *Store) writeTo(ctx context.Context, board string, write func(*boards.Board) (boards.Snapshot, error)) (*Table, error) {
+	snapshot, err := boards.On(ctx, s.boards, board, write)
+	if err != nil {
+		return nil, err
+	}
+	return s.tableOf(snapshot), nil
+}
+
+// Reset empties every table of the current period, an attached key too, and unless the board has followers forgets
+// idempotency keys. Bans, players' values in segments and their divisions stay.
 func (s *Store) Reset(ctx context.Context, name string) (*Table, error) {
-	snapshot, err := boards.On(ctx, s.boards, name, func(b *boards.Board) (boards.Snapshot, error) { return b.Reset(ctx) })
+	snapshot, err := s.admin.Reset(ctx, name)
 	if err != nil {
 		return nil, err
 	}
@@ -72,6 +79,7 @@ func (s *Store) Reset(ctx context.Context, name string) (*Table, error) {
 }
 
 // Delete removes a board with all its periods, and reports whether there was one. An attached key stays.
+// A board that has followers is [ranking.InvalidInput].
 func (s *Store) Delete(ctx context.Context, name string) (bool, error) {
 	return s.admin.Delete(ctx, name)
 }

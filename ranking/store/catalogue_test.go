@@ -75,13 +75,15 @@ func (w *world) faultOf(key string, boardAt map[keys.Location]string) string {
 	case (e.Name == "once" || e.Name == "receipts") && boardAt[e.Location] == "":
 		return "is a receipt of a deleted board"
 	case e.End == keys.Expiring, e.End == keys.AsTombstone && expires:
-	case e.Owner == keys.OfJobs, e.Name == "withdrawn":
+	case e.Owner == keys.OfJobs, e.Name == "withdrawn", e.Name == "discarded":
 		return "is of an unfinished job"
 	case e.Owner == keys.OfSlot && !slices.Contains(slices.Collect(maps.Values(boardAt)), w.client.Get(ctx, key).Val()),
 		e.Location != "" && boardAt[e.Location] == "":
 		return "is of a deleted board"
 	case e.Owner == keys.OfTable:
-		if w.client.ZScore(ctx, string(board.Index()), e.Table.String()).Err() != nil {
+		whole := keys.TableID{Period: e.Table.Period}
+		if w.client.ZScore(ctx, string(board.Index()), whole.String()).Err() != nil ||
+			e.Table != whole && w.client.ZScore(ctx, string(board.Scopes(whole)), e.Table.Scope).Err() != nil {
 			return "is of a table that was dropped or reset"
 		}
 		if _, err := must(w.Table(ctx, boardAt[e.Location])).table.Rules.Kept("", e.Table); err != nil {
@@ -131,8 +133,8 @@ func TestTheWalkFindsStrayKeys(t *testing.T) {
 		w.start(ranking.Settings{})
 		board, deleted := w.board().Keys, w.boards.Keys.Board("deleted 1")
 		for key, fault := range map[string]string{
-			board.Base + "seats":                        "is not in the catalogue",
-			board.Base + "0:seats":                      "is not in the catalogue",
+			board.Base + "thrones":                      "is not in the catalogue",
+			board.Base + "0:thrones":                    "is not in the catalogue",
 			string(board.BannedIDs()):                   "is a hash",
 			string(board.Table(keys.TableID{}).Hidden):  "is of a table that was dropped or reset",
 			string(deleted.Bans()):                      "is of a deleted board",

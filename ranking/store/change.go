@@ -23,6 +23,8 @@ const (
 	Reset ChangeKind = "RESET"
 	// Checkpoint is a newer version to resume from, and nothing else.
 	Checkpoint ChangeKind = "CHECKPOINT"
+	// Relisted is a move that changes only [Entry.Segment]. It comes only from [Store.FollowTables].
+	Relisted ChangeKind = "RELISTED"
 )
 
 // Change is one step of a board's history. It may be shared between callers.
@@ -51,11 +53,11 @@ type Change struct {
 
 var changeKinds = map[records.Kind]ChangeKind{
 	records.Moved: Moved, records.Removed: Removed, records.Emptied: Reset, records.Forgotten: Sync,
-	records.Updated: Checkpoint, records.Deleted: Checkpoint,
+	records.Updated: Checkpoint, records.Deleted: Checkpoint, records.Relisted: Relisted,
 }
 
 // changesIn returns none for a message that does not parse, which so leaves a gap like one that was lost.
-func (s *Store) changesIn(rules *boards.Rules, messages ...string) []*Change {
+func (f *Feed) changesIn(rules *boards.Rules, messages ...string) []*Change {
 	var parsed []records.Record
 	for _, message := range messages {
 		more, _ := records.ParseMessage(rules.Codec, message)
@@ -66,26 +68,33 @@ func (s *Store) changesIn(rules *boards.Rules, messages ...string) []*Change {
 		r := &parsed[i]
 		// Whoever keeps one entry must not keep the whole message.
 		r.PlayerID, r.OldKey, r.NewKey = strings.Clone(r.PlayerID), strings.Clone(r.OldKey), strings.Clone(r.NewKey)
+		r.Note.Listing = records.Listing(strings.Clone(string(r.Note.Listing)))
 		if r.Table != table.ID {
 			table = rules.Table(r.Table)
 		}
 		c := &Change{
 			Kind: changeKinds[r.Kind], Version: r.Version, Period: table.Period,
-			move: r.Move, previous: r.Previous, store: s, table: table, roster: players,
+			move: r.Move, previous: r.Previous, store: f.store, table: table, roster: players,
 		}
-		if changes[i] = c; r.PlayerID != "" {
+		switch changes[i] = c; {
+		case r.PlayerID == "":
+		case !f.hasAllTables && (r.Table.Scope != "" || c.Kind == Relisted):
+			c.Kind = Checkpoint
+		default:
 			c.describeMove(r)
-			players.ids = append(players.ids, r.PlayerID)
+			players.ids = append(players.ids, table.ProfileID(r.PlayerID))
 		}
 	}
 	return changes
 }
 
+func (c *Change) isMove() bool { return c.move.OldKey != "" || c.move.NewKey != "" }
+
 func (c *Change) describeMove(r *records.Record) {
 	rules := c.table.Rules
 	c.PlayerID, c.Total = r.PlayerID, r.Total
-	if r.Kind == records.Moved {
-		c.Entry = c.store.entryAfter(&r.Move, c.table, r.PlayerID, r.Metadata)
+	if r.NewKey != "" {
+		c.Entry = c.store.entryAfter(&r.Move, c.table, r.PlayerID, r.Note)
 		c.Entry.roster = c.roster
 	}
 	if r.OldKey != "" {
@@ -103,9 +112,12 @@ func (c *Change) TableID() string {
 	return c.table.PublicID
 }
 
-// Concerns reports whether the change is about the whole board, or about t or its like in another period.
-func (c *Change) Concerns(t *Table) bool {
-	return c.PlayerID == "" || c.table.ID.Scope == t.table.ID.Scope
+// Scope returns that table's [Table.Scope], or the zero one for the other kinds.
+func (c *Change) Scope() ranking.Scope {
+	if c.PlayerID == "" {
+		return ranking.Scope{}
+	}
+	return c.table.Scope
 }
 
 // Positions returns the [Entry.Position] that the player had before a move or removal, and after it; 0 is none.
@@ -119,7 +131,7 @@ func (c *Change) Player(ctx context.Context) (*Player, error) {
 	if c.PlayerID == "" {
 		return nil, nil
 	}
-	return c.roster.player(ctx, c.store, c.PlayerID)
+	return c.roster.player(ctx, c.store, c.table.ProfileID(c.PlayerID))
 }
 
 // Shift moves e, a clone of another player's entry in the same table as it stood just

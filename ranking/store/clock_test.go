@@ -142,7 +142,7 @@ func TestAJumpJustBeforeAScriptMovesNoClock(t *testing.T) {
 
 		c.jumpAt.Store(new(string(w.boards.Keys.Profile("abe"))))
 		require.ErrorContains(w, errOf(w.Erase(w.Context(), "abe")), "the store's clock says")
-		for _, kind := range jobKinds {
+		for _, kind := range []string{"ban", "erase", "delete"} {
 			leases := w.client.ZRangeWithScores(w.Context(), string(w.boards.Keys.Jobs(kind).Leases), 0, -1).Val()
 			require.Len(w, leases, 1, kind)
 			require.WithinDuration(w, time.Now(), time.UnixMicro(int64(leases[0].Score)), time.Minute, kind)

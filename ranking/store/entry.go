@@ -13,6 +13,7 @@ import (
 
 // Entry is a player's place in a table. Entries may be shared between callers: clone one before changing it.
 type Entry struct {
+	// PlayerID is a team's value in the table of teams.
 	PlayerID string
 	// Rank counts from 1, in the board's style.
 	Rank        int
@@ -23,27 +24,28 @@ type Entry struct {
 
 	place   records.Place
 	key     string
+	listing records.Listing
 	columns []int64
 	store   *Store
 	table   *boards.Table
 	roster  *roster // nil if the entry stands alone
 }
 
-func (s *Store) entry(t *boards.Table, key, playerID, metadata string) Entry {
-	e := Entry{PlayerID: playerID, key: key, store: s, table: t}
+func (s *Store) entry(t *boards.Table, key, playerID string, note records.Note) Entry {
+	e := Entry{PlayerID: playerID, key: key, listing: note.Listing, store: s, table: t}
 	e.columns, e.AchievedAt = t.Rules.Codec.Decode(key)
 	e.Score = ranking.ScoreFromUnits(e.columns[0], t.Rules.Settings.Decimals)
 	for _, value := range e.columns[1:] {
 		e.Tiebreakers = append(e.Tiebreakers, ranking.Whole(value))
 	}
-	if metadata != "" {
-		e.Metadata = json.RawMessage(metadata)
+	if note.Metadata != "" {
+		e.Metadata = json.RawMessage(note.Metadata)
 	}
 	return e
 }
 
-func (s *Store) entryAfter(move *records.Move, t *boards.Table, playerID, metadata string) *Entry {
-	e := s.entry(t, move.NewKey, playerID, metadata)
+func (s *Store) entryAfter(move *records.Move, t *boards.Table, playerID string, note records.Note) *Entry {
+	e := s.entry(t, move.NewKey, playerID, note)
 	e.Rank, e.place = move.Rank, move.Place
 	return &e
 }
@@ -71,10 +73,13 @@ func (e *Entry) Position() int { return e.place.Position }
 // Only on a COMPOSITE board can two be equal, and then the greater player id is the better.
 func (e *Entry) SortKey() string { return e.table.SortKey(e.key) }
 
-// Player returns the entry's profile. The first call on a page reads all of the page's profiles at once.
+// Player returns the entry's profile, which for a team is that of "segment:value".
+// The first call on a page reads all of the page's profiles at once.
 func (e *Entry) Player(ctx context.Context) (*Player, error) {
-	return e.roster.player(ctx, e.store, e.PlayerID)
+	return e.roster.player(ctx, e.store, e.profileID())
 }
+
+func (e *Entry) profileID() string { return e.table.ProfileID(e.PlayerID) }
 
 // Clone returns a copy to change or keep, which reads its profile afresh. The copy of nil is nil.
 func (e *Entry) Clone() *Entry {

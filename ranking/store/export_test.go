@@ -6,7 +6,7 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
-// NewLater returns the store of a later release, whose boards with the title "initials" use a feature and its projection.
+// NewLater returns the store of a later release, whose boards with the title "later" use a feature of its own.
 func NewLater(client redis.UniversalClient) *Store {
-	return must(newStore(client, Config{Logger: slog.New(slog.DiscardHandler)}, append(features[:len(features):len(features)], initials)))
+	return must(newStore(client, Config{Logger: slog.New(slog.DiscardHandler)}, append(features[:len(features):len(features)], nextFeature)))
 }

@@ -27,6 +27,8 @@ type Feed struct {
 	store *Store
 	board *boards.Board
 	table Table
+	// hasAllTables is set unless the moves in all but the whole tables pass as checkpoints.
+	hasAllTables bool
 	// early are changes that arrived but are not yet known to continue the chain.
 	early  []*Change
 	shared *replay.History[*Change]
@@ -39,9 +41,19 @@ type Feed struct {
 }
 
 // Follow returns a feed that starts at the board's current version. Close it when done.
+// Its moves are those of the board's whole tables, and any other is a [Checkpoint].
 func (s *Store) Follow(ctx context.Context, name string) (*Feed, error) {
+	return s.follow(ctx, name, false)
+}
+
+// FollowTables is [Store.Follow] with the moves of segments', teams' and leagues' tables too. [Change.Scope] tells them apart.
+func (s *Store) FollowTables(ctx context.Context, name string) (*Feed, error) {
+	return s.follow(ctx, name, true)
+}
+
+func (s *Store) follow(ctx context.Context, name string, hasAllTables bool) (*Feed, error) {
 	return boards.On(ctx, s.boards, name, func(b *boards.Board) (*Feed, error) {
-		f := &Feed{store: s, board: b, inbox: make(chan string, inboxMessages), ready: make(chan struct{}, 1)}
+		f := &Feed{store: s, board: b, hasAllTables: hasAllTables, inbox: make(chan string, inboxMessages), ready: make(chan struct{}, 1)}
 		head, untilCheck, err := f.head(ctx)
 		if err != nil {
 			return nil, err
@@ -49,7 +61,7 @@ func (s *Store) Follow(ctx context.Context, name string) (*Feed, error) {
 		f.table = *head
 		f.shared = &replay.History[*Change]{
 			Board: b, Shelf: s.shelf,
-			Parse:    func(messages []string) []*Change { return s.changesIn(b.Rules(), messages...) },
+			Parse:    func(messages []string) []*Change { return f.changesIn(b.Rules(), messages...) },
 			Versions: func(c *Change) (int64, int64) { return c.previous, c.Version },
 		}
 		f.timer = time.AfterFunc(untilCheck, f.requestCheck)
@@ -109,7 +121,7 @@ func (f *Feed) Read(ctx context.Context) ([]*Change, error) {
 
 func (f *Feed) receive() {
 	for range len(f.inbox) {
-		f.early = append(f.early, f.store.changesIn(f.table.table.Rules, <-f.inbox)...)
+		f.early = append(f.early, f.changesIn(f.table.table.Rules, <-f.inbox)...)
 	}
 	f.early = slices.DeleteFunc(f.early, func(c *Change) bool { return c.Version <= f.table.Version })
 }
@@ -117,10 +129,10 @@ func (f *Feed) receive() {
 // takeMoves returns the early changes that continue the chain and leave the settings and period alone.
 func (f *Feed) takeMoves() []*Change {
 	n := 0
-	for ; n < len(f.early) && f.early[n].PlayerID != "" && f.early[n].previous == f.table.Version; n++ {
+	for ; n < len(f.early) && f.early[n].isMove() && f.early[n].previous == f.table.Version; n++ {
 		c := f.early[n]
 		if f.table.Version = c.Version; c.table.ID == f.table.table.ID {
-			f.table.Total = c.Total
+			f.table.Total = c.move.Total
 		}
 	}
 	moves := f.early[:n:n]
@@ -235,5 +247,5 @@ func (f *Feed) history(ctx context.Context, after, until int64) (changes []*Chan
 	for _, message := range messages {
 		bytes += len(message)
 	}
-	return chain(f.store.changesIn(f.board.Rules(), messages...), after, until), bytes, err
+	return chain(f.changesIn(f.board.Rules(), messages...), after, until), bytes, err
 }

@@ -20,7 +20,10 @@ import (
 // patience is reached only by a broken test.
 const patience = time.Minute
 
-var jobKinds = []string{"ban", "erase", "delete"}
+// afterOneSweep is the position that a job saves when one call was not enough to drop its tables.
+const afterOneSweep = "more"
+
+var jobKinds = []string{"ban", "erase", "delete", "sweep"}
 
 // resumeJobs lets every lease run out, and has another server work until no job is left. It returns what that sent.
 func (w *world) resumeJobs(later ...boards.Feature) string {
@@ -192,10 +195,10 @@ func TestAnErasureSearchesAllOfALongHistory(t *testing.T) {
 
 func TestAnotherServerFinishesADeletion(t *testing.T) {
 	each(t, func(w *world) {
-		_, orderOn := w.playDays("kim")
-		require.Equal(w, ranking.OutcomeUnknown, codeOf(w.Delete(cutAt(w.Context(), orderOn(10)), w.name)))
+		days, orderOn := w.playDays("kim")
+		require.Equal(w, ranking.OutcomeUnknown, codeOf(w.Delete(cutAt(w.Context(), afterOneSweep), w.name)))
 		require.Equal(w, ranking.NotFound, codeOf(w.Table(w.Context(), w.name)))
-		require.Contains(w, w.contents(), orderOn(10))
+		require.Contains(w, w.contents(), orderOn(days-1))
 		w.resumeJobs()
 		require.Empty(w, must(w.boards.Locate(w.Context(), w.name)))
 		w.requireTidy()

@@ -8,7 +8,15 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/boards"
 )
+
+var nextFeature, farFeature = laterFeature("later", 1), laterFeature("much later", 2)
+
+// laterFeature is that many levels above this release's. A board uses it by having its name as the title.
+func laterFeature(name string, levelsAbove int) boards.Feature {
+	return boards.Feature{Level: features.Level() + levelsAbove, UsedBy: func(s *ranking.Settings) bool { return s.Title != nil && *s.Title == name }}
+}
 
 func (w *world) retitle(title string) {
 	must(w.Update(w.Context(), w.name, func(s *ranking.Settings) { s.Title = &title }))
@@ -56,12 +64,12 @@ func TestARunningServerNoticesABoardAboveItsLevel(t *testing.T) {
 	each(t, func(w *world) {
 		w.start(ranking.Settings{})
 		w.submit("kim", 1)
-		newer, newest := w.otherServer(initials), w.otherServer(initials, passing)
+		newer, newest := w.otherServer(nextFeature), w.otherServer(nextFeature, farFeature)
 		for _, step := range []struct {
 			older, raiser *world
 			title         string
 			level         int
-		}{{w, newer, "initials", initials.Level}, {newer, newest, "passing", passing.Level}} {
+		}{{w, newer, "later", nextFeature.Level}, {newer, newest, "much later", farFeature.Level}} {
 			table, feed := step.older.table(), must(step.older.Follow(w.Context(), w.name))
 			defer feed.Close()
 			step.raiser.retitle(step.title)
@@ -72,7 +80,7 @@ func TestARunningServerNoticesABoardAboveItsLevel(t *testing.T) {
 
 		newest.retitle("plain again")
 		require.Equal(w, ranking.Unavailable, codeOf(newer.Table(w.Context(), w.name)), "a level never falls")
-		w.resumeJobs(initials, passing) // the erasures that were refused
+		w.resumeJobs(nextFeature, farFeature) // the erasures that were refused
 		newest.requireRows()
 
 		must(newest.Delete(w.Context(), w.name))

@@ -12,7 +12,7 @@ import (
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
 
-// These tests of package live are here because they need a later release's store.
+// This test of package live is here because it needs a later release's store.
 
 func hubOf(t *testing.T, s *store.Store) *live.Hub {
 	hub := live.New(s)
@@ -21,28 +21,6 @@ func hubOf(t *testing.T, s *store.Store) *live.Hub {
 		require.NoError(t, s.Close())
 	})
 	return hub
-}
-
-func TestAMoveReachesOnlyThoseWhoWatchItsTable(t *testing.T) {
-	redistest.Each(t, func(t *testing.T, client redis.UniversalClient) {
-		ctx, later := t.Context(), store.NewLater(client)
-		_, err := later.Create(ctx, ranking.Settings{Name: "b", Title: new("initials")})
-		require.NoError(t, err)
-		hub := hubOf(t, later)
-		kim, err := hub.Standing(ctx, live.StandingOptions{Board: "b", PlayerID: "kim"})
-		require.NoError(t, err)
-		changes, err := hub.Changes(ctx, live.ChangesOptions{Board: "b"})
-		require.NoError(t, err)
-		<-kim.C
-		<-changes.C
-
-		// Each is first in the table of their initial.
-		later.SubmitAll(ctx, []store.Submission{{Board: "b", PlayerID: "abe"}, {Board: "b", PlayerID: "kim"}, {Board: "b", PlayerID: "zoe"}})
-		require.Equal(t, 2, (<-kim.C).Entry.Rank)
-		for rank := 1; rank <= 3; rank++ {
-			require.Equal(t, rank, (<-changes.C).Entry.Rank)
-		}
-	})
 }
 
 func TestSubscriptionsEndWhenTheirBoardNeedsANewerRelease(t *testing.T) {
@@ -56,7 +34,7 @@ func TestSubscriptionsEndWhenTheirBoardNeedsANewerRelease(t *testing.T) {
 		require.NoError(t, err)
 		<-top.C
 
-		_, err = store.NewLater(client).Update(ctx, "b", func(s *ranking.Settings) { s.Title = new("initials") })
+		_, err = store.NewLater(client).Update(ctx, "b", func(s *ranking.Settings) { s.Title = new("later") })
 		require.NoError(t, err)
 		require.Nil(t, <-top.C)
 		require.Equal(t, ranking.Unavailable, ranking.CodeOf(top.Err()))

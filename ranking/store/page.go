@@ -17,7 +17,7 @@ const defaultPageSize = 10
 type Page struct {
 	Entries              []*Entry
 	HasNext, HasPrevious bool
-	// Total counts the whole table.
+	// Total counts all the rows of the table.
 	Total   int
 	Period  *ranking.Period
 	Version int64
@@ -31,7 +31,7 @@ func (p *Page) First(n int) *Page {
 	for _, e := range p.Entries[:min(n, len(p.Entries))] {
 		e = e.Clone()
 		e.roster = players
-		cut.Entries, players.ids = append(cut.Entries, e), append(players.ids, e.PlayerID)
+		cut.Entries, players.ids = append(cut.Entries, e), append(players.ids, e.profileID())
 	}
 	return &cut
 }
@@ -106,12 +106,12 @@ func (t *Table) slice(ctx context.Context, q scripts.Question, size int) (*Page,
 // decodeSlice ranks each row from the one above it, as the script ranks only the first.
 func (t *Table) decodeSlice(a *boards.Answer) *Page {
 	first, rank, shared := a.Values.Int(0), a.Values.Int(1), a.Values.Int(2)
-	rows, metadata := a.Values.List(3), a.Values.List(4)
+	rows, notes := a.Values.List(3), a.Values.List(4)
 	entries := make([]Entry, t.table.Rules.Codec.Rows(rows))
 	for i := range entries {
 		e := &entries[i]
 		key, playerID := t.table.Rules.Codec.Row(rows, i)
-		*e = t.store.entry(t.table, key, playerID, metadata.Text(i))
+		*e = t.store.entry(t.table, key, playerID, records.ParseNote(notes.Text(i)))
 		if style := t.Settings.Ranks; i > 0 && (style == ranking.Unique || !slices.Equal(e.columns, entries[i-1].columns)) {
 			rank, shared = rank+1, first+i
 			if style != ranking.Dense {
@@ -137,7 +137,7 @@ func (t *Table) Entry(ctx context.Context, playerID string) (*Entry, error) {
 	return &entries[0], nil
 }
 
-// Among returns the entries of up to 1,000 players, with their ranks in the whole table.
+// Among returns the entries of up to 1,000 players, with their ranks in this table.
 func (t *Table) Among(ctx context.Context, playerIDs []string) (*Page, error) {
 	if err := ranking.ValidatePlayerIDs("playerIds", playerIDs); err != nil {
 		return nil, err
@@ -170,7 +170,7 @@ func (t *Table) among(ctx context.Context, playerIDs []string) (*boards.Answer, 
 	entries := make([]Entry, 0, len(playerIDs))
 	for i, playerID := range playerIDs {
 		if row := a.Values[(r.Offset+i)*stride:]; row.Text(0) != "" {
-			e := t.store.entry(t.table, row.Text(0), playerID, row.Text(4))
+			e := t.store.entry(t.table, row.Text(0), playerID, records.ParseNote(row.Text(4)))
 			e.Rank, e.place = row.Int(2), records.Place{Position: row.Int(1), Shared: row.Int(3), Total: a.Total}
 			entries = append(entries, e)
 		}
@@ -182,7 +182,7 @@ func (t *Table) page(a *boards.Answer, entries []Entry) *Page {
 	page := &Page{Entries: make([]*Entry, len(entries)), Total: a.Total, Period: t.Period, Version: a.Version}
 	players := &roster{ids: make([]string, len(entries))}
 	for i := range entries {
-		page.Entries[i], entries[i].roster, players.ids[i] = &entries[i], players, entries[i].PlayerID
+		page.Entries[i], entries[i].roster, players.ids[i] = &entries[i], players, entries[i].profileID()
 	}
 	return page
 }

@@ -133,7 +133,7 @@ func FuzzCursor(f *testing.F) {
 				continue
 			}
 			require.NotContains(t, []string{"", "nan"}, key)
-			e := new(Store).entry(table, key, player, "")
+			e := new(Store).entry(table, key, player, records.Note{})
 			require.Equal(t, cursor, e.Cursor())
 		}
 	})
@@ -144,15 +144,16 @@ func FuzzMessage(f *testing.F) {
 	f.Add("5 0 M6 2 2 1 1 1 2 3 aaaaaaaaaaaaaaaaaaaaaa bbbbbbbbbbbbbbbbbbbbbb kim\n\nS7 Y8 D9 ")
 	f.Add("5 0 M6 0 0 0 0 0 0 0 kim\n\n")
 	f.Add("5 0 T0/a b\nM6 0 0 1 1 1 1 0 838201195199 kim\n\nT0\nE7 ")
+	f.Add("5 0 T0/#9.1\nL6 1 1 1 1 1 1 0 838201195199 838201195199 kim\na=b\t{}\n")
 	f.Add("hello")
 	f.Fuzz(func(t *testing.T, message string) {
 		for _, encoding := range encodings {
 			rules := offlineTable(encoding).Rules
 			_, err := records.ParseMessage(rules.Codec, message)
-			changes := new(Store).changesIn(rules, message)
+			changes := (&Feed{hasAllTables: true}).changesIn(rules, message)
 			require.NotEqual(t, err == nil, len(changes) == 0)
 			for i, c := range changes {
-				require.Equal(t, c.Kind == Moved, c.Entry != nil)
+				require.Equal(t, c.Kind == Moved || c.Kind == Relisted, c.Entry != nil)
 				require.True(t, c.Kind != Removed || c.PreviousRank != nil)
 				require.True(t, i == 0 || c.previous == changes[i-1].Version)
 			}

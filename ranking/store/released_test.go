@@ -63,9 +63,9 @@ func TestTheReleasedServerKeepsOffAMarkedBoard(t *testing.T) {
 	running.Must(`mutation { a: createLeaderboard(input: {name: "plain"}) { name } b: createLeaderboard(input: {name: "raised"}) { name } }`, nil)
 	running.Must(fmt.Sprintf(submit, "raised", "kim"), nil)
 
-	_, err := later.Update(ctx, "raised", func(s *ranking.Settings) { s.Title = new("initials") })
+	_, err := later.Update(ctx, "raised", func(s *ranking.Settings) { s.Title = new("later") })
 	require.NoError(t, err)
-	_, err = later.Create(ctx, ranking.Settings{Name: "born", Title: new("initials")})
+	_, err = later.Create(ctx, ranking.Settings{Name: "born", Title: new("later")})
 	require.NoError(t, err)
 	_, err = later.Submit(ctx, store.Submission{Board: "born", PlayerID: "kim"})
 	require.NoError(t, err)

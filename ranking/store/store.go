@@ -7,13 +7,14 @@
 // Every error is a [*ranking.Error]. [ranking.Unavailable] guarantees that nothing was written;
 // after [ranking.OutcomeUnknown], send the score again with the same idempotency key.
 //
-// Banning, erasing and deleting are jobs, whose progress is in Redis. See [Store.ResumeJobs].
+// Banning, erasing, deleting and dropping many tables are jobs, whose progress is in Redis. See [Store.ResumeJobs].
 package store
 
 import (
 	"cmp"
 	"context"
 	"log/slog"
+	"slices"
 	"strings"
 
 	"github.com/redis/go-redis/v9"
@@ -34,7 +35,14 @@ const (
 )
 
 // features is all that this release knows beyond a plain board. CONTRIBUTING.md says how to add one.
-var features boards.Features
+var features = boards.Features{
+	{Level: 2, UsedBy: func(s *ranking.Settings) bool { return s.Source != nil }},
+	{Level: 2, Projection: "segments", UsedBy: func(s *ranking.Settings) bool { return len(s.Segments) > 0 }},
+	{Level: 2, Projection: "teams", UsedBy: func(s *ranking.Settings) bool {
+		return slices.ContainsFunc(s.Segments, func(segment ranking.Segment) bool { return segment.Teams != nil })
+	}},
+	{Level: 2, Projection: "leagues", UsedBy: func(s *ranking.Settings) bool { return s.League != nil }},
+}
 
 // Config adjusts a [Store]. The zero value is ready to use.
 type Config struct {
@@ -98,8 +106,9 @@ func over(registry *boards.Registry, logger *slog.Logger) *Store {
 	return &Store{boards: registry, admin: admin.New(registry, players), profiles: players, logger: logger}
 }
 
-// ResumeJobs finishes the bans, unbans, erasures and deletions that any process left unfinished, until ctx ends.
-// A Tiebreak server calls it. Where nothing does, repeating an interrupted call finishes its job.
+// ResumeJobs finishes the bans, unbans, erasures and deletions that any process left unfinished, and frees the memory
+// of tables that were reset or have expired, until ctx ends. A Tiebreak server calls it. Where nothing does, repeating
+// an interrupted call finishes its job.
 func (s *Store) ResumeJobs(ctx context.Context) { s.admin.ResumeJobs(ctx, s.logger) }
 
 // Close ends the store's pub/sub connection. It leaves the client open.

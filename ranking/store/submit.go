@@ -29,7 +29,9 @@ type Submission struct {
 	PeriodAt *time.Time
 	// IdempotencyKey, if not empty, makes a repeat within 24 hours return the first result and change nothing.
 	IdempotencyKey string
-	Allow          Guard
+	// Segments are set with the score, as by [Store.SetSegments], unless it is refused or replayed.
+	Segments []ranking.SegmentValue
+	Allow    Guard
 }
 
 // Result is a player's standing straight after a write.
@@ -44,6 +46,8 @@ type Result struct {
 	// Replayed is true if this repeats an idempotency key.
 	Replayed bool
 	Version  int64
+
+	followers *[]*Result // a pointer keeps results comparable
 }
 
 // Outcome is the result of one of many submissions, or its error.
@@ -52,7 +56,7 @@ type Outcome struct {
 	Err    error
 }
 
-// Submit applies one score atomically.
+// Submit applies one score atomically, to every table of the board and of its followers.
 func (s *Store) Submit(ctx context.Context, submission Submission) (result *Result, err error) {
 	score := new(boards.Score)
 	if score.Submission, err = submission.validated(0); err != nil {
@@ -98,7 +102,7 @@ func (s *Submission) validated(index int) (boards.Submission, error) {
 	metadata, err := validateEntry(s.PlayerID, s.AchievedAt, s.Metadata)
 	return boards.Submission{
 		PlayerID: s.PlayerID, Score: s.Score, Tiebreakers: s.Tiebreakers, Metadata: string(metadata),
-		AchievedAt: s.AchievedAt, PeriodAt: s.PeriodAt, IdempotencyKey: s.IdempotencyKey, Allow: s.Allow, Index: index,
+		AchievedAt: s.AchievedAt, PeriodAt: s.PeriodAt, Segments: s.Segments, IdempotencyKey: s.IdempotencyKey, Allow: s.Allow, Index: index,
 	}, cmp.Or(err, ranking.ValidateText("idempotencyKey", s.IdempotencyKey, maxIdempotencyKeyBytes))
 }
 
@@ -114,7 +118,7 @@ func validateEntry(playerID string, achievedAt *time.Time, metadata []byte) ([]b
 func (s *Store) resultOf(applied *boards.Applied, playerID string, players *roster) *Result {
 	move := &applied.Move
 	result := &Result{
-		Entry: s.entryAfter(move, applied.Snapshot.Table, playerID, applied.Metadata), Table: s.tableOf(applied.Snapshot),
+		Entry: s.entryAfter(move, applied.Snapshot.Table, playerID, applied.Note), Table: s.tableOf(applied.Snapshot),
 		Changed: move.Kind == records.Moved, Replayed: applied.Replayed, Version: move.Version,
 	}
 	result.Entry.roster = players
@@ -123,6 +127,13 @@ func (s *Store) resultOf(applied *boards.Applied, playerID string, players *rost
 		result.PreviousRank = new(move.Rank)
 	case move.OldRank > 0:
 		result.PreviousRank = new(move.OldRank)
+	}
+	if len(applied.Followers) > 0 {
+		followers := make([]*Result, len(applied.Followers))
+		for i := range followers {
+			followers[i] = s.resultOf(&applied.Followers[i], playerID, players)
+		}
+		result.followers = &followers
 	}
 	return result
 }

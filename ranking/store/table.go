@@ -9,7 +9,8 @@ import (
 	"github.com/tiebreak/tiebreak/ranking/internal/boards"
 )
 
-// Table is one board in one period. Its fields are as of the call that returned it; its methods read afresh.
+// Table is one ranking of a board in one period: the whole one, unless it came from [Table.In] or a [League].
+// Its fields are as of the call that returned it; its methods read afresh.
 type Table struct {
 	// Settings is shared, and must not be changed.
 	Settings *ranking.Settings
@@ -64,10 +65,50 @@ func (t *Table) Confirmed() bool { return t.confirmed == nil || t.confirmed.Load
 func (t *Table) ask(ctx context.Context, read *boards.Read, rows int) (*boards.Answer, error) {
 	read.Table = t.table
 	a, err := read.Ask(ctx, rows)
-	if err == nil && t.confirmed != nil && t.table.Rules.HoldAt(a.Header) {
-		t.confirmed.Store(true)
+	if err == nil {
+		t.confirmBy(a.Header)
 	}
 	return a, err
+}
+
+func (t *Table) confirmBy(head boards.Header) {
+	if t.confirmed != nil && t.table.Rules.HoldAt(head) {
+		t.confirmed.Store(true)
+	}
+}
+
+// Scope says which of its period's tables this is.
+func (t *Table) Scope() ranking.Scope { return t.table.Scope }
+
+// In returns another table of the same period: a segment's, the teams', a league's or the whole one.
+// A scope that the board's settings do not have is [ranking.InvalidInput].
+func (t *Table) In(ctx context.Context, scope ranking.Scope) (*Table, error) {
+	other, err := t.AssumeIn(scope)
+	if err != nil {
+		return nil, err
+	}
+	return other.measured(ctx)
+}
+
+// AssumeIn saves the round trip of [Table.In], but leaves Total zero and takes this table's Version.
+// What confirms either table confirms both.
+func (t *Table) AssumeIn(scope ranking.Scope) (*Table, error) {
+	scoped, err := t.table.In(scope)
+	if err != nil {
+		return nil, err
+	}
+	other := t.store.tableOf(boards.Snapshot{Table: scoped, Version: t.Version})
+	other.confirmed = t.confirmed
+	return other, nil
+}
+
+// measured returns the table with its present version and size.
+func (t *Table) measured(ctx context.Context) (*Table, error) {
+	a, err := t.ask(ctx, &boards.Read{}, 0)
+	if err != nil {
+		return nil, err
+	}
+	return t.store.tableOf(a.Of(t.table)), nil
 }
 
 // At returns the period that contains at. One in the future, or no longer kept, is [ranking.InvalidInput].
@@ -99,9 +140,5 @@ func (t *Table) period(ctx context.Context, field string, period int64) (*Table,
 	if id == t.table.ID {
 		return t, nil
 	}
-	a, err := (&boards.Read{Table: other}).Ask(ctx, 0)
-	if err != nil {
-		return nil, err
-	}
-	return t.store.tableOf(a.Of(other)), nil
+	return t.store.tableOf(boards.Snapshot{Table: other}).measured(ctx)
 }

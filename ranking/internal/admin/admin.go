@@ -1,4 +1,4 @@
-// Package admin does what no one script can, as it spans slots or periods: creating, deleting, banning and erasing.
+// Package admin does what no one script can, as it spans slots or periods: creating, resetting, deleting, banning and erasing.
 package admin
 
 import (
@@ -35,5 +35,6 @@ func (a *Admin) ResumeJobs(ctx context.Context, logger *slog.Logger) {
 		{Name: banKind, StepOf: func(subject string) jobs.Step { return a.banning(subject).step }},
 		{Name: eraseKind, StepOf: func(playerID string) jobs.Step { return a.erasure(playerID).step }},
 		{Name: deleteKind, StepOf: a.clearing},
+		{Name: boards.SweepKind, StepOf: a.sweeping},
 	})
 }

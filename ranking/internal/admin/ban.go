@@ -1,6 +1,7 @@
 package admin
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"strings"
@@ -24,7 +25,11 @@ func (a *Admin) Unban(ctx context.Context, board, playerID string) (boards.Moder
 
 func (a *Admin) moderate(ctx context.Context, board, playerID string, act func(*boards.Board) (boards.Moderated, error)) (boards.Moderated, error) {
 	return boards.On(ctx, a.boards, board, func(b *boards.Board) (result boards.Moderated, _ error) {
-		if b.Rules().Settings.Schedule == nil {
+		current, _, err := b.Current(ctx)
+		if err != nil {
+			return result, err
+		}
+		if current.Period == nil && !current.Rules.IsFollowed() {
 			return act(b)
 		}
 		banning := a.banning(board + " " + playerID)
@@ -33,14 +38,14 @@ func (a *Admin) moderate(ctx context.Context, board, playerID string, act func(*
 			result, err = act(b)
 			return err
 		}
-		err := a.jobs.Run(ctx, job)
+		err = a.jobs.Run(ctx, job)
 		result.Changed, result.Snapshot.Version = result.Changed || banning.changed, max(result.Snapshot.Version, banning.version)
 		return result, err
 	})
 }
 
-// banning makes each period of a board follow a player's ban, or the lack of one.
-// Its subject is "board player", and its position the period that it goes on before.
+// banning makes each period of a board, and then of each follower, agree with a player's ban or the lack of one.
+// Its subject is "board player". Its position is the period that it goes on before, then a space and the follower, if any.
 type banning struct {
 	boards          *boards.Registry
 	board, playerID string
@@ -59,21 +64,36 @@ func (j *banning) job() jobs.Job {
 	return jobs.Job{Kind: banKind, Subject: j.board + " " + j.playerID, Step: j.step}
 }
 
-func (j *banning) step(ctx context.Context, position string) (_ string, err error) {
-	before := int64(boards.Endless)
-	if position != "" {
-		if before, err = strconv.ParseInt(position, 10, 64); err != nil {
-			return "", records.Damaged(err)
+func (j *banning) step(ctx context.Context, position string) (string, error) {
+	period, follower, _ := strings.Cut(position, " ")
+	before, err := strconv.ParseInt(cmp.Or(period, endless), 10, 64)
+	if err != nil {
+		return "", records.Damaged(err)
+	}
+	next, err := boards.On(ctx, j.boards, cmp.Or(follower, j.board), func(b *boards.Board) (*int64, error) { return j.match(ctx, b, before) })
+	switch {
+	case err != nil && ranking.CodeOf(err) != ranking.NotFound:
+		return "", err
+	case err == nil && next != nil:
+		return strings.TrimSpace(strconv.FormatInt(*next, 10) + " " + follower), nil
+	}
+	return j.followerAfter(ctx, follower)
+}
+
+var endless = strconv.FormatInt(boards.Endless, 10)
+
+// followerAfter returns the position at which the next follower starts, or nothing after the last.
+func (j *banning) followerAfter(ctx context.Context, done string) (string, error) {
+	rules, err := j.boards.CurrentRules(ctx, j.board)
+	if err != nil {
+		return "", unlessGone(err)
+	}
+	for _, name := range rules.FollowerNames() {
+		if name > done {
+			return endless + " " + name, nil
 		}
 	}
-	next, err := boards.On(ctx, j.boards, j.board, func(b *boards.Board) (*int64, error) { return j.match(ctx, b, before) })
-	switch {
-	case ranking.CodeOf(err) == ranking.NotFound:
-		return "", nil
-	case err != nil || next == nil:
-		return "", err
-	}
-	return strconv.FormatInt(*next, 10), nil
+	return "", nil
 }
 
 // match writes only to the periods that disagree with the ban. Whoever changes the ban meanwhile makes a pass of their own.
@@ -92,6 +112,8 @@ func (j *banning) match(ctx context.Context, b *boards.Board, before int64) (nex
 		return nil, err
 	}
 	changed, version, err := b.MatchBan(ctx, tables, j.playerID)
-	j.changed, j.version = j.changed || changed > 0, max(j.version, version)
+	if j.changed = j.changed || changed > 0; b.Name == j.board {
+		j.version = max(j.version, version)
+	}
 	return next, err
 }

@@ -9,9 +9,16 @@ import (
 )
 
 // TryCreate reserves the name and then writes the normalized settings, which may be on another node of a cluster.
-// It returns the board as it began, or nil if it met another creation or a deletion, which it helps along.
-func (a *Admin) TryCreate(ctx context.Context, settings *ranking.Settings) (*boards.Snapshot, error) {
+// It returns the board as it began, or nil if it met another creation or a deletion, which it helps along,
+// or if the rules of a follower's source are stale.
+func (a *Admin) TryCreate(ctx context.Context, settings *ranking.Settings, source *boards.Rules) (*boards.Snapshot, error) {
 	tag := settings.Name
+	if source != nil {
+		if err := source.CheckRoomForFollower(settings.Name); err != nil {
+			return nil, err
+		}
+		tag = source.Board.Keys.Tag
+	}
 	if settings.RedisKey != nil {
 		if err := a.checkAttachable(ctx, *settings.RedisKey); err != nil {
 			return nil, err
@@ -25,8 +32,8 @@ func (a *Admin) TryCreate(ctx context.Context, settings *ranking.Settings) (*boa
 	if b.Keys.Tag != tag {
 		return nil, a.finishDeleting(ctx, b.Name)
 	}
-	creation, err := b.Create(ctx, settings, now)
-	if err != nil || !creation.IsBuried && creation.Owner == "" {
+	creation, err := b.Create(ctx, settings, source, now)
+	if err != nil || !creation.IsVoid && creation.Owner == "" {
 		return creation.Created, err
 	}
 	err = a.finishDeleting(ctx, b.Name)

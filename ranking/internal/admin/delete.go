@@ -31,6 +31,9 @@ func (a *Admin) delete(ctx context.Context, name string, evenIfLive bool) (bool,
 		if err != nil || state.Revision != 0 && !evenIfLive {
 			return false, err
 		}
+		if err := state.CheckDeletable(); err != nil {
+			return false, err
+		}
 		var buried, wasLive bool
 		subject := name + " " + string(location)
 		// Once the board is gone for everyone, a caller who leaves should not leave its keys behind.
@@ -83,12 +86,7 @@ func (a *Admin) clearing(subject string) jobs.Step {
 
 // dropIndexed unlinks some tables or receipts, and reports whether there may be more.
 func dropIndexed(ctx context.Context, b *boards.Board) (more bool, _ error) {
-	tables, err := b.StoredTables(ctx, boards.Endless)
-	if err != nil {
-		return false, err
-	}
-	// An attached board's one table may not be in the index.
-	if err := b.Drop(ctx, append(tables, keys.TableID{})); err != nil || len(tables) == boards.TablesPerStep {
+	if more, err := b.SweepAll(ctx); more || err != nil {
 		return true, err
 	}
 	return b.DropReceipts(ctx)

@@ -7,7 +7,7 @@ import (
 	"github.com/tiebreak/tiebreak/ranking/internal/boards"
 )
 
-// visit is how far an erasure has come on one board: first the entries, then the ban, the receipts and the history.
+// visit is how far an erasure has come on one board: first the entries, then the ban, the leftovers and the history.
 type visit struct {
 	Board string `json:"board"`
 	// Before is set while older periods remain.
@@ -15,8 +15,8 @@ type visit struct {
 	// UpTo is set once the entries and the ban are gone. The history until then remains, after After.
 	After int64 `json:"after,omitempty"`
 	UpTo  int64 `json:"upTo,omitempty"`
-	// HasReceipts is set from then until the receipts are gone.
-	HasReceipts bool `json:"hasReceipts,omitempty"`
+	// HasLeftovers is set from then until the receipts are gone, and the tables that wait for a sweep.
+	HasLeftovers bool `json:"hasLeftovers,omitempty"`
 
 	done bool
 }
@@ -29,14 +29,14 @@ func (e *erasure) advance(ctx context.Context, v *visit) error {
 				return next, err
 			}
 			// The ban goes after the entries, which lifting it would put back.
-			lifted, err := b.Unban(ctx, e.playerID)
+			lifted, err := b.EraseBan(ctx, e.playerID)
 			if err != nil {
 				return next, err
 			}
-			next.UpTo, next.HasReceipts = lifted.Snapshot.Version, true
+			next.UpTo, next.HasLeftovers = lifted.Snapshot.Version, true
 		}
-		if next.HasReceipts {
-			if next.HasReceipts, err = b.DropReceiptsOf(ctx, e.playerID); err != nil || next.HasReceipts {
+		if next.HasLeftovers {
+			if next.HasLeftovers, err = e.dropLeftovers(ctx, b); err != nil || next.HasLeftovers {
 				return next, err
 			}
 		}
@@ -54,10 +54,21 @@ func (e *erasure) advance(ctx context.Context, v *visit) error {
 	return err
 }
 
+func (e *erasure) dropLeftovers(ctx context.Context, b *boards.Board) (more bool, _ error) {
+	current, _, err := b.Current(ctx)
+	if err == nil && current.Rules.HasScopes() {
+		more, err = current.Rules.Sweep(ctx)
+	}
+	if more || err != nil {
+		return true, err
+	}
+	return b.DropReceiptsOf(ctx, e.playerID)
+}
+
 func (e *erasure) removeEntries(ctx context.Context, b *boards.Board, v *visit) error {
 	if v.Before == nil {
 		// Unprobed, as a COMPOSITE table has no hash of its players.
-		current, err := b.Remove(ctx, e.playerID, nil, nil)
+		current, err := b.Erase(ctx, e.playerID)
 		if current.Changed {
 			e.removed.Add(1)
 		}
@@ -70,7 +81,7 @@ func (e *erasure) removeEntries(ctx context.Context, b *boards.Board, v *visit) 
 	if err != nil {
 		return err
 	}
-	removed, err := b.RemoveFrom(ctx, tables, e.playerID)
+	removed, err := b.EraseFrom(ctx, tables, e.playerID)
 	e.removed.Add(int64(removed))
 	v.Before = before
 	return err

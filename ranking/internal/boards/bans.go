@@ -23,7 +23,7 @@ type Ban struct {
 	At       time.Time
 }
 
-// Ban bans the player, and hides their entry in the current period.
+// Ban bans the player, and hides their entries in the current period of the board and of each follower.
 func (b *Board) Ban(ctx context.Context, playerID string, reason *string) (Moderated, error) {
 	script := b.banScript(playerID, scripts.SetBan)
 	reasonJSON, _ := json.Marshal(reason) // a string always encodes
@@ -31,26 +31,34 @@ func (b *Board) Ban(ctx context.Context, playerID string, reason *string) (Moder
 	return moderated(b.writeOnce(ctx, inCurrent(script)))
 }
 
-// Unban lifts the player's ban, and restores their entry in the current period.
+// Unban lifts the player's ban, and restores those entries where no other ban hides them.
 func (b *Board) Unban(ctx context.Context, playerID string) (Moderated, error) {
 	return moderated(b.writeOnce(ctx, inCurrent(b.banScript(playerID, scripts.LiftBan))))
+}
+
+// EraseBan lifts the ban of a player whose entries on the board are gone.
+func (b *Board) EraseBan(ctx context.Context, playerID string) (Moderated, error) {
+	return moderated(b.writeOnce(ctx, inCurrent(b.banScript(playerID, scripts.EraseBan))))
 }
 
 // MatchBan hides or restores the player's entries in those tables. Each follows the ban as it stands by then,
 // so a ban and an unban that race still agree. It returns how many changed, and the last version.
 func (b *Board) MatchBan(ctx context.Context, tables []keys.TableID, playerID string) (changed int, version int64, _ error) {
-	return b.writeEach(ctx, tables, b.banScript(playerID, scripts.LeaveBan))
+	return b.writeEach(ctx, tables, func(*Table) scripts.Writer { return b.banScript(playerID, scripts.LeaveBan) })
 }
 
 func (b *Board) banScript(playerID string, action scripts.BanAction) *scripts.Ban {
 	return &scripts.Ban{Banned: b.Keys.BannedIDs(), Player: playerID, Action: action}
 }
 
-// IsBanned reports whether the board refuses the player's scores.
+// IsBanned reports whether the board, or its source, bans the player.
 func (b *Board) IsBanned(ctx context.Context, playerID string) (bool, error) {
-	return link.Ask(ctx, b.registry.Link, func(ctx context.Context, client redis.UniversalClient) (bool, error) {
-		return client.HExists(ctx, string(b.opened.Bans), playerID).Result()
-	})
+	hashes := []keys.Key{b.opened.Bans}
+	if layout := b.Rules().layout; layout != nil && layout.SourceBans != nil {
+		hashes = append(hashes, *layout.SourceBans)
+	}
+	found, err := ownersWith(ctx, b.registry, playerID, appendHashes(nil, b, hashes))
+	return len(found) > 0, err
 }
 
 // Bans returns up to count bans, by player id, starting after the given one.

@@ -24,13 +24,16 @@ type Board struct {
 	// gone is returned once this incarnation has been deleted.
 	gone error
 
-	rules  atomic.Pointer[Rules]
-	reads  batch.Queue[*Read]
-	scores batch.Queue[*Score]
+	rules atomic.Pointer[Rules]
+	// family is the rules as a write last read them, with the followers'.
+	family  atomic.Pointer[Rules]
+	reads   batch.Queue[*Read]
+	lookups batch.Queue[*lookup]
+	scores  batch.Queue[*Score]
 	// writers belong to the lanes of the queue of scores.
 	writers [batch.Lanes]writer
-	// swept is the end of the period in which expired ones were last dropped.
-	swept atomic.Int64
+	// swept is the end of the period in which expired ones were last dropped, and leftToJob of that in which a job was asked to.
+	swept, leftToJob atomic.Int64
 }
 
 // At returns a handle on a location, whether or not a live board is there. It has no rules.
@@ -42,6 +45,7 @@ func (r *Registry) At(name string, location keys.Location) *Board {
 		State: k.State(), History: k.History(), Index: k.Index(), Bans: k.Bans(), Channel: k.Channel, Base: k.Base,
 	}}
 	b.reads = batch.Queue[*Read]{MaxItems: r.batchSize, Run: b.runReads}
+	b.lookups = batch.Queue[*lookup]{MaxItems: r.batchSize, Run: b.runLookups}
 	b.scores = batch.Queue[*Score]{MaxItems: r.batchSize, Run: b.runScores}
 	return b
 }
@@ -60,17 +64,20 @@ type State struct {
 
 	storeTime, resets int64
 	level             int
+	source            keys.Location
+	followers         map[string]keys.Location
 }
 
 // Describe reads the board's state. It refuses a board above this release's level, live or not.
 func (b *Board) Describe(ctx context.Context) (State, error) {
-	reply, err := b.registry.Link.Read(ctx, scripts.For(&scripts.Describe{State: b.opened.State}))
+	reply, err := b.registry.Link.Read(ctx, scripts.For(&scripts.Describe{State: b.opened.State, Followers: b.Keys.Followers()}))
 	if err != nil {
 		return State{}, err
 	}
 	state := State{
 		Revision: reply.Int64(0), Version: reply.Int64(1), storeTime: reply.Int64(2), resets: reply.Int64(3),
 		Settings: reply.Text(4), level: reply.Int(5), IsBuried: reply.Bool(6),
+		source: keys.Location(reply.Text(7)), followers: scripts.Pairs[keys.Location](reply.List(8)),
 	}
 	return state, b.registry.Features.check(b.Name, state.level)
 }

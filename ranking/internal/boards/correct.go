@@ -33,11 +33,9 @@ func (b *Board) Correct(ctx context.Context, c Correction) (*Applied, error) {
 	if v.Refusal != 0 {
 		return nil, done.Rules.explain(v.Refusal)
 	}
-	applied := &Applied{Snapshot: done.Snapshot, Move: v.Move}
+	applied := &Applied{Snapshot: done.Snapshot, Move: v.Move, Note: records.ParseNote(done.rest.List(0).Text(0))}
 	if c.Metadata != nil {
-		applied.Metadata = *c.Metadata
-	} else if v.Move.Kind == records.Unchanged || v.Move.OldKey != "" {
-		applied.Metadata = done.metadata.Text(0)
+		applied.Note.Metadata = *c.Metadata
 	}
 	return applied, nil
 }
@@ -82,8 +80,17 @@ func (b *Board) Remove(ctx context.Context, playerID string, periodAt, ifAchieve
 	}))
 }
 
-// RemoveFrom takes the player's entries out of those tables, kept or not, and returns how many there were.
-func (b *Board) RemoveFrom(ctx context.Context, tables []keys.TableID, playerID string) (int, error) {
-	removed, _, err := b.writeEach(ctx, tables, &scripts.Remove{Player: playerID})
+// Erase takes the player out of the current period, with all that the board keeps about them beside entries and bans.
+func (b *Board) Erase(ctx context.Context, playerID string) (Moderated, error) {
+	return moderated(b.writeOnce(ctx, func(r *Rules) (*Table, scripts.Writer, error) { return r.Current, r.Current.eraseScript(playerID), nil }))
+}
+
+// EraseFrom takes the player out of those tables, and returns how many entries there were.
+func (b *Board) EraseFrom(ctx context.Context, tables []keys.TableID, playerID string) (int, error) {
+	removed, _, err := b.writeEach(ctx, tables, func(t *Table) scripts.Writer { return t.eraseScript(playerID) })
 	return removed, err
+}
+
+func (t *Table) eraseScript(playerID string) *scripts.Remove {
+	return &scripts.Remove{Player: playerID, AlsoFrom: t.Rules.Board.Keys.BesideEntries(t.ID, t.IsCurrent())}
 }

@@ -3,6 +3,7 @@ package boards
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
@@ -16,7 +17,7 @@ type Feature struct {
 	// Level is above that of every feature of an earlier release.
 	Level  int
 	UsedBy func(*ranking.Settings) bool
-	// Projection, if not empty, is a Lua module that commit.lua calls for each edit of a board that uses the feature.
+	// Projection, if not empty, names the Lua module that commit.lua hands each edit to, if the board or a follower uses the feature.
 	Projection string
 }
 
@@ -47,14 +48,15 @@ func (fs Features) usedBy(settings *ranking.Settings) (used Features) {
 // LevelOf returns the level that a board with those settings needs.
 func (fs Features) LevelOf(settings *ranking.Settings) int { return fs.usedBy(settings).Level() }
 
-func (fs Features) variantOf(settings *ranking.Settings) *scripts.Variant {
+func (fs Features) variantOf(r *Rules) *scripts.Variant {
 	var projections []string
-	for _, f := range fs.usedBy(settings) {
-		if f.Projection != "" {
+	for _, f := range fs {
+		isUsedBy := func(r *Rules) bool { return f.UsedBy(r.Settings) }
+		if f.Projection != "" && (isUsedBy(r) || slices.ContainsFunc(r.followers, isUsedBy)) {
 			projections = append(projections, f.Projection)
 		}
 	}
-	return scripts.VariantOf(settings.Encoding, projections...)
+	return scripts.VariantOf(r.Settings.Encoding, projections...)
 }
 
 func (fs Features) check(board string, level int) error {

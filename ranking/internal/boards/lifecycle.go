@@ -31,27 +31,33 @@ func (r *Registry) Reserve(ctx context.Context, settings *ranking.Settings, tag 
 // Creation is how giving a reserved location its settings went. If it is zero, another's settings stand.
 type Creation struct {
 	// Created is the board as it began.
-	Created  *Snapshot
-	IsBuried bool
+	Created *Snapshot
+	// IsVoid is set if the location is buried, or the source has changed since it was checked.
+	IsVoid bool
 	// Owner is the board that is attached to the redisKey already.
 	Owner string
 }
 
-// Create gives a reserved location its normalized settings, unless it has some.
-func (b *Board) Create(ctx context.Context, settings *ranking.Settings, now int64) (Creation, error) {
+// Create gives a reserved location its normalized settings, unless it has some. A follower comes with its source's rules.
+func (b *Board) Create(ctx context.Context, settings *ranking.Settings, source *Rules, now int64) (Creation, error) {
 	calendar, _ := calendarOf(settings) // Normalized has checked it
 	create := &scripts.Create{
-		State: b.opened.State, Owner: b.ownerKey(settings), Name: b.Name, Settings: encode(settings),
+		State: b.opened.State, Owner: b.ownerKey(settings), Location: b.Keys.Location, Name: b.Name, Settings: encode(settings),
 		Level: b.registry.Features.LevelOf(settings), Version: now, Period: periodAt(calendar, time.UnixMicro(now)),
+	}
+	state := State{Revision: 1, Version: now, Settings: create.Settings, storeTime: now, level: create.Level}
+	if source != nil {
+		state.source = source.Board.Keys.Location
+		create.Source = b.registry.sourceAt(state.source, source.state.Revision)
 	}
 	reply, err := b.registry.Link.Write(ctx, scripts.For(create))
 	switch {
 	case reply.Text(0) == "owned":
 		return Creation{Owner: reply.Text(1)}, nil
 	case reply.Text(1) != create.Settings:
-		return Creation{IsBuried: reply.Text(0) == "deleted"}, err
+		return Creation{IsVoid: reply.Text(0) == "deleted" || reply.Text(0) == "stale"}, err
 	}
-	r, err := b.adopt(State{Revision: 1, Version: now, Settings: create.Settings, storeTime: now, level: create.Level})
+	r, err := b.adopt(state)
 	if err != nil {
 		return Creation{}, err
 	}
@@ -66,10 +72,11 @@ func (b *Board) ownerKey(settings *ranking.Settings) *keys.Key {
 	return new(b.registry.Keys.Owner(b.Keys.Tag, *settings.RedisKey))
 }
 
-// Reset empties the current period, an attached key too, and forgets idempotency keys.
+// Reset empties the current period, an attached key too. Its other tables' keys are left to [Rules.Sweep].
 func (b *Board) Reset(ctx context.Context) (Snapshot, error) {
 	done, err := b.writeOnce(ctx, func(r *Rules) (*Table, scripts.Writer, error) {
-		return r.Current, &scripts.Reset{Unlink: b.Keys.AllOfTable(r.Current.ID)}, nil
+		id := r.Current.ID
+		return r.Current, &scripts.Reset{Scopes: b.Keys.Scopes(id), Discarded: b.Keys.Discarded(), Unlink: b.Keys.AllOfTable(id)}, nil
 	})
 	return done.Snapshot, err
 }
@@ -80,9 +87,13 @@ func (b *Board) Bury(ctx context.Context, seen State) (buried, wasLive bool, err
 	// A bare reservation has no settings, and damaged ones must not make a board undeletable.
 	var settings ranking.Settings
 	_ = json.Unmarshal([]byte(seen.Settings), &settings)
-	reply, err := b.registry.Clock.Write(ctx, &scripts.Bury{
-		Board: b.opened, Unlink: b.Keys.All(), Owner: b.ownerKey(&settings), Revision: seen.Revision, Token: rand.Text(),
-	})
+	bury := &scripts.Bury{
+		Board: b.opened, Name: b.Name, Unlink: b.Keys.All(), Owner: b.ownerKey(&settings), Revision: seen.Revision, Token: rand.Text(),
+	}
+	if seen.source != "" {
+		bury.Source = b.registry.sourceAt(seen.source, 0)
+	}
+	reply, err := b.registry.Clock.Write(ctx, bury)
 	return reply.Bool(0), reply.Bool(1), err
 }
 

@@ -32,6 +32,8 @@ const (
 	fenceRevisions = 1 << 48
 )
 
+func newFenceRevision() int64 { return 2 + rand.Int64N(fenceRevisions) }
+
 // Candidates is a page of a listing. Each name must be checked against its board's settings.
 type Candidates struct {
 	// Names are in order. There may be more than were asked for.
@@ -44,21 +46,13 @@ type Candidates struct {
 // Withdrawals maps the names of boards that are on their way out of a listing to their tickets.
 type Withdrawals map[string]string
 
-func withdrawalsIn(pairs scripts.Reply) Withdrawals {
-	withdrawn := make(Withdrawals, len(pairs)/2)
-	for pair := range slices.Chunk(pairs.Texts(), 2) {
-		withdrawn[pair[0]] = pair[1]
-	}
-	return withdrawn
-}
-
 // Candidates returns about count names after the given one. They include every board in their range that has that visibility or a wider one.
 func (r *Registry) Candidates(ctx context.Context, reach ranking.Visibility, after string, count int) (Candidates, error) {
 	reply, err := r.Link.Read(ctx, scripts.For(&scripts.Names{
 		Listing: r.Keys.Names(reach), Withdrawn: r.Keys.Withdrawn(), Start: boundAfter(after), Count: count,
 	}))
 	listed := reply.List(0).Texts()
-	page := Candidates{Names: listed, IsLast: len(listed) < count, Withdrawn: withdrawalsIn(reply.List(1))}
+	page := Candidates{Names: listed, IsLast: len(listed) < count, Withdrawn: scripts.Pairs[string](reply.List(1))}
 	for name := range page.Withdrawn {
 		if name > after && (page.IsLast || name < listed[count-1]) {
 			page.Names = append(page.Names, name)
@@ -98,7 +92,7 @@ func (r *Registry) withdraw(ctx context.Context, hidden map[*Board]ranking.Visib
 	if err != nil {
 		return err
 	}
-	return r.finishAll(ctx, withdrawalsIn(reply))
+	return r.finishAll(ctx, scripts.Pairs[string](reply))
 }
 
 func (r *Registry) finishAll(ctx context.Context, withdrawn Withdrawals) error {
@@ -130,7 +124,7 @@ func (r *Registry) fence(ctx context.Context, name string) ([]keys.Key, error) {
 		return nil, err
 	}
 	// If the revision changes before the script runs, that is as good a fence.
-	reply, err := r.Link.Write(ctx, scripts.For(&scripts.Fence{State: b.opened.State, Seen: state.Revision, Revision: 2 + rand.Int64N(fenceRevisions)}))
+	reply, err := r.Link.Write(ctx, scripts.For(&scripts.Fence{State: b.opened.State, Seen: state.Revision, Revision: newFenceRevision()}))
 	if len(reply) == 0 {
 		return nil, err
 	}

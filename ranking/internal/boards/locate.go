@@ -14,7 +14,7 @@ import (
 // It ranks nobody and reads no metadata, so it costs Redis a fraction of what their entries would.
 func (t *Table) Locate(ctx context.Context, playerIDs []string) (sortKeys []string, version int64, err error) {
 	b := t.Rules.Board
-	reply, err := b.registry.Link.Read(ctx, t.Rules.variant.Call(&scripts.Locate{State: b.opened.State, Table: t.opened, Players: playerIDs}))
+	reply, err := b.registry.Link.Read(ctx, t.Rules.variant.Call(&scripts.Locate{State: b.opened.State, Table: t.opened, Scope: t.scope, Players: playerIDs}))
 	if err != nil {
 		return nil, 0, err
 	}

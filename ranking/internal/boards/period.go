@@ -30,7 +30,7 @@ func (r *Rules) Kept(field string, id keys.TableID) (*Table, error) {
 	if id.Period > r.Current.ID.Period {
 		return nil, ranking.Errorf(ranking.InvalidInput, "%s: that period has not started", field)
 	}
-	if oldest, limited := r.oldestKept(); limited && id.Period < oldest {
+	if r.hasExpired(id) {
 		return nil, ranking.Errorf(ranking.InvalidInput, "%s: that period is no longer kept; the board keeps %d ended ones",
 			field, *r.Settings.Schedule.Keep)
 	}
@@ -43,6 +43,11 @@ func (r *Rules) keptAt(periodAt *time.Time) (*Table, error) {
 		return r.Current, nil
 	}
 	return r.Kept("periodAt", keys.TableID{Period: r.PeriodAt(*periodAt)})
+}
+
+func (r *Rules) hasExpired(id keys.TableID) bool {
+	oldest, limited := r.oldestKept()
+	return limited && id.Period < oldest
 }
 
 func (r *Rules) oldestKept() (period int64, limited bool) {

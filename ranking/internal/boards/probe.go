@@ -12,7 +12,7 @@ import (
 
 const hashesPerPipeline = 2000
 
-// PeriodsWith looks through a few periods before the given one. It returns the tables of all players in which one of
+// PeriodsWith looks through a few periods before the given one. It returns the whole tables in which one of
 // the chosen hashes has the player, and the period to go on before, or nil after the oldest.
 func (b *Board) PeriodsWith(
 	ctx context.Context, playerID string, before int64, hashesOf func(keys.TableID) []keys.Key,
@@ -24,12 +24,8 @@ func (b *Board) PeriodsWith(
 	if len(tables) == TablesPerStep {
 		next = new(tables[TablesPerStep-1].Period)
 	}
-	// A scoped table follows its period's, through commit.
-	for i := range tables {
-		tables[i].Scope = ""
-	}
 	var hashes []ownedHash[keys.TableID]
-	for _, id := range slices.Compact(tables) {
+	for _, id := range tables {
 		hashes = appendHashes(hashes, id, hashesOf(id))
 	}
 	found, err = ownersWith(ctx, b.registry, playerID, hashes)
@@ -52,8 +48,9 @@ func (r *Registry) MayHold(ctx context.Context, playerID string, names []string)
 			k := r.Keys.Board(keys.Location(location))
 			located, boards = append(located, name), append(boards, k)
 			probes = append(probes, scripts.For(&scripts.Probe{
-				Window: window, State: k.State(), History: k.History(), Index: k.Index(), CompositeOrder: k.Table(keys.TableID{}).Order,
-				ByPlayer: k.ByPlayer(), Base: k.Base, Player: playerID, Owner: owner, Level: r.Features.Level(), MaxTables: TablesPerStep,
+				Window: window, State: k.State(), History: k.History(), Index: k.Index(), CompositeOrder: k.Table(firstTable).Order,
+				Discarded: k.Discarded(), Nothing: k.Nothing(), ByPlayer: k.ByPlayer(), Base: k.Base,
+				Player: playerID, Owner: owner, Level: r.Features.Level(), MaxTables: TablesPerStep,
 			}))
 		}
 	}

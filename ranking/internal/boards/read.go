@@ -79,54 +79,81 @@ func (b *Board) Current(ctx context.Context) (*Table, Header, error) {
 	return nil, Header{}, ErrContended
 }
 
-// runReads makes one script call for each table that the reads are about.
-func (b *Board) runReads(_ int, reads []*Read) error {
-	for i, r := range reads {
-		if r.answer == nil {
-			if err := b.readTable(r.Table, reads[i:]); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+// tableReads is a batch's reads of one table.
+type tableReads struct {
+	args    *scripts.Read
+	among   *Answer
+	answers map[scripts.Question]*Answer
 }
 
-func (b *Board) readTable(t *Table, reads []*Read) error {
-	args := &scripts.Read{State: b.opened.State, Table: t.opened}
-	among, answers := &Answer{}, make(map[scripts.Question]*Answer)
-	for _, r := range reads {
-		switch {
-		case r.Table.ID != t.ID:
-		case r.Question == nil:
-			r.answer, r.Offset, args.Players = among, len(args.Players), append(args.Players, r.Players...)
-		default:
-			if r.answer = answers[r.Question]; r.answer == nil {
-				r.answer = &Answer{place: r.Question.AddTo(args)}
-				answers[r.Question] = r.answer
+func (t *tableReads) add(r *Read) {
+	if r.Question == nil {
+		r.answer, r.Offset, t.args.Players = t.among, len(t.args.Players), append(t.args.Players, r.Players...)
+	} else if r.answer = t.answers[r.Question]; r.answer == nil {
+		r.answer = &Answer{place: r.Question.AddTo(t.args)}
+		t.answers[r.Question] = r.answer
+	}
+}
+
+func (t *tableReads) answer(head Header, reply scripts.Reply) {
+	t.among.Header, t.among.Values = head, reply.List(scripts.PlayersAt)
+	for _, a := range t.answers {
+		a.Header, a.Values = head, reply.List(t.args.AnswerAt(a.place))
+	}
+}
+
+func (b *Board) byTable(reads []*Read) (tables []tableReads) {
+	for i, first := range reads {
+		if first.answer != nil {
+			continue
+		}
+		t := tableReads{&scripts.Read{State: b.opened.State, Table: first.Table.opened, Scope: first.Table.scope}, &Answer{}, make(map[scripts.Question]*Answer)}
+		for _, r := range reads[i:] {
+			if r.Table.ID == first.Table.ID {
+				t.add(r)
 			}
 		}
+		tables = append(tables, t)
 	}
+	return tables
+}
 
-	ctx, rules := context.Background(), b.Rules()
-	reply, err := b.registry.Link.Read(ctx, rules.variant.Call(args))
+// runReads makes one script call for each table that the reads are about, all in one round trip.
+func (b *Board) runReads(_ int, reads []*Read) error {
+	ctx, tables := context.Background(), b.byTable(reads)
+	calls := make([]scripts.Call, len(tables))
+	for i, t := range tables {
+		calls[i] = b.Rules().variant.Call(t.args)
+	}
+	replies, err := b.registry.Link.ReadAll(ctx, calls)
 	if err != nil {
-		return b.goneOr(context.Background(), err)
+		return b.goneOr(ctx, err)
 	}
-	if len(reply) == 0 {
-		return b.gone
+	var head Header
+	for i, reply := range replies {
+		if len(reply) == 0 {
+			return b.gone
+		}
+		var clocksAgree bool
+		head, clocksAgree = b.headerOf(reply)
+		if head.Total, head.Announced = reply.Int(3), reply.Int64(4); !clocksAgree {
+			head.Announced = Endless
+		}
+		tables[i].answer(head, reply)
 	}
+	return b.keepUp(head)
+}
+
+// headerOf reads the revision, version and time with which a reply starts.
+func (b *Board) headerOf(reply scripts.Reply) (_ Header, clocksAgree bool) {
 	now, clocksAgree := b.registry.Clock.Trusted(reply.Int64(2))
-	head := Header{revision: reply.Int64(0), Version: reply.Int64(1), Now: max(reply.Int64(1), now), Total: reply.Int(3), Announced: reply.Int64(4)}
-	if !clocksAgree {
-		head.Announced = Endless
-	}
-	among.Header, among.Values = head, reply.List(scripts.PlayersAt)
-	for _, a := range answers {
-		a.Header, a.Values = head, reply.List(args.AnswerAt(a.place))
-	}
-	if !rules.HoldAt(head) {
-		// Once here, rather than by each reader.
-		_, err = b.refresh(ctx)
+	return Header{revision: reply.Int64(0), Version: reply.Int64(1), Now: max(reply.Int64(1), now)}, clocksAgree
+}
+
+// keepUp reads the rules again if a batch found them stale: once here, rather than by each reader.
+func (b *Board) keepUp(head Header) (err error) {
+	if !b.Rules().HoldAt(head) {
+		_, err = b.refresh(context.Background())
 	}
 	return err
 }

@@ -70,6 +70,17 @@ func On[T any](ctx context.Context, r *Registry, name string, do func(*Board) (T
 	return result, ErrContended
 }
 
+// CurrentRules returns the rules of the board of that name, as Redis confirms them.
+func (r *Registry) CurrentRules(ctx context.Context, name string) (*Rules, error) {
+	return On(ctx, r, name, func(b *Board) (*Rules, error) {
+		current, _, err := b.Current(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return current.Rules, nil
+	})
+}
+
 // Cached returns the board as this process last saw it, or nil.
 func (r *Registry) Cached(name string) *Board {
 	b, _ := r.cache.Get(name)

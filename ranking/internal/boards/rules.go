@@ -24,17 +24,20 @@ type Rules struct {
 	readAt   time.Time
 	calendar *ranking.Calendar // nil without a schedule
 	variant  *scripts.Variant
+	layout   *scripts.Layout // nil on a plain board
+	// followers are by name, and only in rules that were read for a write.
+	followers []*Rules
 }
 
-func newRules(b *Board, state State, readAt time.Time) (r *Rules, err error) {
-	r = &Rules{Board: b, Settings: new(ranking.Settings), state: state, readAt: readAt}
+func newRules(b *Board, state State, readAt time.Time, followers ...*Rules) (r *Rules, err error) {
+	r = &Rules{Board: b, Settings: new(ranking.Settings), state: state, readAt: readAt, followers: followers}
 	if err := json.Unmarshal([]byte(state.Settings), r.Settings); err != nil {
 		return nil, records.Damaged(err)
 	}
 	if r.calendar, err = calendarOf(r.Settings); err != nil {
 		return nil, records.Damaged(err)
 	}
-	r.Codec, r.variant = records.NewCodec(r.Settings), b.registry.Features.variantOf(r.Settings)
+	r.Codec, r.variant, r.layout = records.NewCodec(r.Settings), b.registry.Features.variantOf(r), r.newLayout()
 	now, _ := b.registry.Clock.Trusted(state.storeTime)
 	r.Current = r.Table(keys.TableID{Period: r.PeriodAt(time.UnixMicro(max(state.Version, now)))})
 	return r, nil

@@ -18,6 +18,7 @@ type Submission struct {
 	Tiebreakers          []ranking.Score
 	Metadata             string
 	AchievedAt, PeriodAt *time.Time
+	Segments             []ranking.SegmentValue
 	IdempotencyKey       string
 	Allow                func(*ranking.Settings) error
 	// Index is the caller's, to tell its submissions apart.
@@ -42,7 +43,7 @@ type Score struct {
 func (sc *Score) prepare(r *Rules) {
 	sc.rules, sc.columns = r, ""
 	sc.details = scripts.Details{AchievedAt: optionalMicros(sc.AchievedAt, r.Codec.Micros), Metadata: sc.Metadata}
-	if sc.refusal = Allows(sc.Allow, r.Settings); sc.refusal != nil {
+	if sc.refusal = cmp.Or(Allows(sc.Allow, r.Settings), r.refuseOnFollower("scores")); sc.refusal != nil {
 		return
 	}
 	values, err := r.ColumnValues(sc.Score, sc.Tiebreakers)
@@ -61,13 +62,32 @@ func (sc *Score) prepare(r *Rules) {
 		}
 	}
 	sc.refusal = cmp.Or(
-		r.checkCurrent("periodAt", sc.PeriodAt),
-		r.checkCurrent("achievedAt", sc.AchievedAt),
+		sc.checkPeriod(r),
 		ranking.InField("score", r.Settings.CheckBounds(sc.Score)),
+		r.Settings.CheckValues(sc.Segments),
 	)
 	if sc.refusal == nil {
 		sc.columns = r.Codec.Columns(values)
 	}
+}
+
+func (sc *Score) checkPeriod(r *Rules) error {
+	return cmp.Or(r.checkCurrent("periodAt", sc.PeriodAt), r.checkCurrent("achievedAt", sc.AchievedAt))
+}
+
+// extras returns what a prepared score has for [scripts.Spread], or nil.
+func (sc *Score) extras() *scripts.Extras {
+	if sc.refusal != nil || len(sc.Segments) == 0 && sc.PeriodAt == nil && sc.AchievedAt == nil {
+		return nil
+	}
+	extras := &scripts.Extras{Values: valuesOf(sc.Segments)}
+	if sc.PeriodAt != nil || sc.AchievedAt != nil {
+		extras.IsOutside = []bool{false}
+		for _, follower := range sc.rules.followers {
+			extras.IsOutside = append(extras.IsOutside, sc.checkPeriod(follower) != nil)
+		}
+	}
+	return extras
 }
 
 // digest is part of the stored format: 120 bits of the hash of its parts, a line each.

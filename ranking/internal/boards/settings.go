@@ -12,9 +12,9 @@ import (
 )
 
 // Update stores what edit makes of a copy of the current settings, and calls it again if those change meanwhile.
-// It returns the new settings, as the snapshot has the old.
-func (b *Board) Update(ctx context.Context, edit func(*ranking.Settings)) (Snapshot, *ranking.Settings, error) {
+func (b *Board) Update(ctx context.Context, edit func(*ranking.Settings)) (Snapshot, error) {
 	var settings ranking.Settings
+	var update scripts.Update
 	done, err := b.writeOnce(ctx, func(r *Rules) (_ *Table, _ scripts.Writer, err error) {
 		settings = ranking.Settings{}
 		_ = json.Unmarshal([]byte(r.state.Settings), &settings) // newRules has read the same
@@ -23,32 +23,63 @@ func (b *Board) Update(ctx context.Context, edit func(*ranking.Settings)) (Snaps
 			return nil, nil, err
 		}
 		if !SameSettings(withoutEditable(settings), withoutEditable(*r.Settings)) {
-			return nil, nil, ranking.Errorf(ranking.InvalidInput, "a setting that affects order cannot be changed")
+			return nil, nil, ranking.Errorf(ranking.InvalidInput, "a setting that affects order, the source or the league cannot be changed")
+		}
+		if err := r.checkSegmentsEdit(&settings); err != nil {
+			return nil, nil, err
 		}
 		if !r.Settings.Visibility.AtLeast(settings.Visibility) {
 			err = b.list(ctx, settings.Visibility)
 		}
-		// The level never falls, as what a feature stored may outlast its setting.
-		level := max(r.state.level, b.registry.Features.LevelOf(&settings))
-		return r.Current, &scripts.Update{Settings: r.storedWith(&settings), Level: level, Grows: textBytes(&settings) > textBytes(r.Settings)}, err
+		update = scripts.Update{
+			Settings: r.storedWith(&settings), FollowersSettings: r.followersWith(settings.Segments),
+			Level: b.registry.Features.LevelOf(&settings), Grows: textBytes(&settings) > textBytes(r.Settings),
+		}
+		return r.Current, &update, err
 	})
-	if err == nil && !settings.Visibility.AtLeast(done.Rules.Settings.Visibility) {
+	if err != nil {
+		return Snapshot{}, err
+	}
+	if !settings.Visibility.AtLeast(done.Rules.Settings.Visibility) {
 		_ = b.registry.withdraw(context.WithoutCancel(ctx), map[*Board]ranking.Visibility{b: settings.Visibility}) // else a listing will
 	}
-	return done.Snapshot, &settings, err
+	state := done.Rules.state
+	state.Settings, state.Revision, state.level = update.Settings, done.Version, max(state.level, update.Level)
+	updated, err := newRules(b, state, done.Rules.readAt)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	return Snapshot{updated.Table(done.ID), done.Version, done.Total}, nil
 }
 
 // textBytes measures the editable settings that can be long. A full Redis must still let an operator hide or close a board.
 func textBytes(s *ranking.Settings) int {
-	if s.Title == nil {
-		return len(s.Metadata)
+	size := len(s.Metadata)
+	if s.Title != nil {
+		size += len(*s.Title)
 	}
-	return len(*s.Title) + len(s.Metadata)
+	for _, segment := range s.Segments {
+		size += len(segment.Name) + len(strings.Join(segment.Values, ","))
+	}
+	return size
+}
+
+// followersWith returns each follower's stored settings with those segments, or nothing if they have them.
+func (r *Rules) followersWith(segments []ranking.Segment) (stored []string) {
+	if encode(segments) == encode(r.Settings.Segments) {
+		return nil
+	}
+	for _, follower := range r.followers {
+		edited := *follower.Settings
+		edited.Segments = segments
+		stored = append(stored, follower.storedWith(&edited))
+	}
+	return stored
 }
 
 func withoutEditable(s ranking.Settings) *ranking.Settings {
 	s.Title, s.Visibility, s.PlayersCanSubmit, s.Metadata = nil, "", false, nil
-	s.MinScore, s.MaxScore, s.OpensAt, s.ClosesAt = nil, nil, nil, nil
+	s.MinScore, s.MaxScore, s.OpensAt, s.ClosesAt, s.Segments = nil, nil, nil, nil, nil
 	return &s
 }
 

@@ -21,17 +21,25 @@ type Table struct {
 	// Salt ties a cursor to this table.
 	Salt uint32
 
+	Scope      ranking.Scope
 	Period     *ranking.Period // nil without a schedule
 	Start, End int64           // Unix microseconds
 
-	// opened is the table as scripts take it.
+	// opened and scope are the table as scripts take it.
 	opened scripts.Table
+	scope  *scripts.Scope // nil for the whole table
 }
+
+// firstTable is the whole table of a board without a schedule.
+var firstTable keys.TableID
 
 // Table returns the table with that id, whether or not it has entries.
 func (r *Rules) Table(id keys.TableID) *Table {
 	if r.Current != nil && r.Current.ID == id {
 		return r.Current
+	}
+	if id.Scope != "" {
+		return r.Table(keys.TableID{Period: id.Period}).scoped(id)
 	}
 	t := &Table{Rules: r, ID: id, PublicID: ":" + r.Board.Name, End: Endless, opened: scripts.Table{
 		Table: r.Board.Keys.Table(id), ID: id.String(), Period: id.Period, Style: r.Settings.Ranks, Zero: r.Codec.Zero(),
@@ -42,13 +50,28 @@ func (r *Rules) Table(id keys.TableID) *Table {
 		t.PublicID = strconv.FormatInt(t.Start, 10) + t.PublicID
 	}
 	t.Salt = crc32.ChecksumIEEE([]byte(t.opened.Order))
-	if id.Scope != "" {
-		t.PublicID += "/" + id.Scope
-	} else if r.Settings.RedisKey != nil {
+	if r.Settings.RedisKey != nil {
 		t.opened.Order = keys.Key(*r.Settings.RedisKey)
 	}
 	return t
 }
+
+// scoped returns another table of a whole one's period. Unless its rows are teams, it has the whole one's keys and notes.
+func (t *Table) scoped(id keys.TableID) *Table {
+	k, other := t.Rules.Board.Keys, *t
+	other.ID, other.PublicID, other.Scope = id, t.PublicID+"/"+id.Scope, t.Rules.parseScope(id.Scope)
+	other.scope = &scripts.Scope{Index: k.Scopes(t.ID), Nothing: k.Nothing(), Name: id.Scope}
+	if other.opened.Table = k.Table(id); !other.Scope.IsTeams() {
+		other.opened.Keys, other.opened.Metadata = t.opened.Keys, t.opened.Metadata
+	}
+	other.Salt = crc32.ChecksumIEEE([]byte(other.opened.Order))
+	return &other
+}
+
+func (t *Table) whole() keys.TableID { return keys.TableID{Period: t.ID.Period} }
+
+// IsCurrent reports whether the table is of the period that its rules hold to be the current one.
+func (t *Table) IsCurrent() bool { return t.ID.Period == t.Rules.Current.ID.Period }
 
 func (t *Table) contains(micros int64) bool {
 	return t.Period == nil || micros >= t.Start && micros < t.End

@@ -17,6 +17,8 @@ import (
 // longer, so a copy that lingered in the network is either recognised or late. writes.lua has the same number.
 const deadlineLead = 10 * time.Second
 
+var errIncomplete = errors.New("the followers' rules have not been read")
+
 // writer numbers the calls of one goroutine, so that Redis applies each once. The zero value is ready to use.
 type writer struct {
 	lastReply keys.Key
@@ -29,13 +31,14 @@ type plan func(*Rules) (*Table, scripts.Writer, error)
 // written is that script's reply.
 type written struct {
 	Snapshot
-	text     string
-	metadata scripts.Reply
+	text string
+	// rest is what the script adds after its text.
+	rest scripts.Reply
 }
 
 // write runs what plan makes, and plans again if the rules were stale.
 func (b *Board) write(ctx context.Context, w *writer, plan plan) (written, error) {
-	r, fresh := b.Rules(), false
+	r, fresh := b.writingRules(), false
 	for range MaxRounds {
 		table, call, err := w.prepare(r, plan)
 		if err != nil && fresh || link.IsOutage(err) && !errors.Is(err, clock.ErrDisagree) {
@@ -47,7 +50,7 @@ func (b *Board) write(ctx context.Context, w *writer, plan plan) (written, error
 			case err != nil:
 				return written{}, b.goneOr(ctx, err)
 			case status == "ok":
-				return written{Snapshot{table, reply.Int64(1), reply.Int(2)}, reply.Text(3), reply.List(4)}, nil
+				return written{Snapshot{table, reply.Int64(1), reply.Int(2)}, reply.Text(3), reply[4:]}, nil
 			case status == "gone":
 				return written{}, b.gone
 			case status == "late" && unsure:
@@ -55,7 +58,7 @@ func (b *Board) write(ctx context.Context, w *writer, plan plan) (written, error
 				return written{}, link.OutcomeUnknown(nil)
 			}
 		}
-		if r, err = b.refresh(ctx); err != nil {
+		if r, err = b.refreshToWrite(ctx); err != nil {
 			return written{}, err
 		}
 		fresh = true
@@ -73,11 +76,18 @@ func inCurrent(script scripts.Writer) plan {
 	return func(r *Rules) (*Table, scripts.Writer, error) { return r.Current, script, nil }
 }
 
-// writeEach runs a script on each table, kept or not. It returns how many it changed, and the last version.
-func (b *Board) writeEach(ctx context.Context, tables []keys.TableID, script scripts.Writer) (changed int, version int64, _ error) {
+// writeEach runs a script on each table. It returns how many it changed, and the last version.
+// On a board with scopes it passes over expired ones, whose leagues' results must not depend on how far a sweep has come.
+func (b *Board) writeEach(ctx context.Context, tables []keys.TableID, scriptFor func(*Table) scripts.Writer) (changed int, version int64, _ error) {
 	var w writer
 	for _, id := range tables {
-		done, err := b.write(ctx, &w, func(r *Rules) (*Table, scripts.Writer, error) { return r.Table(id), script, nil })
+		done, err := b.write(ctx, &w, func(r *Rules) (*Table, scripts.Writer, error) {
+			if r.HasScopes() && r.hasExpired(id) {
+				return r.Current, &scripts.Tick{}, nil
+			}
+			t := r.Table(id)
+			return t, scriptFor(t), nil
+		})
 		if err != nil {
 			return changed, version, err
 		}
@@ -88,6 +98,9 @@ func (b *Board) writeEach(ctx context.Context, tables []keys.TableID, script scr
 
 // prepare returns the writer's next call. A script runs only near its deadline, so it meets the clock that was checked here.
 func (w *writer) prepare(r *Rules, plan plan) (*Table, scripts.Call, error) {
+	if !r.isComplete() {
+		return nil, scripts.Call{}, errIncomplete
+	}
 	if err := r.Board.registry.Clock.Check(r.storeTime()); err != nil {
 		return nil, scripts.Call{}, err
 	}
@@ -104,11 +117,21 @@ func (w *writer) next(t *Table) scripts.Write {
 	if w.sequence++; w.lastReply == "" {
 		w.lastReply = r.Board.Keys.LastReply(rand.Text())
 	}
-	return scripts.Write{
-		Board: r.Board.opened, Table: t.opened, Revision: r.state.Revision,
-		Current:   scripts.Period{Index: r.Current.ID.Period, Start: r.Current.Start, Finish: r.Current.End},
-		LastReply: w.lastReply, Sequence: fmt.Sprintf("%016d", w.sequence),
+	write := scripts.Write{
+		Target: t.target(), LastReply: w.lastReply, Sequence: fmt.Sprintf("%016d", w.sequence),
 		Deadline: r.storeTime() + deadlineLead.Microseconds(),
+	}
+	for _, follower := range r.followers {
+		write.Followers = append(write.Followers, follower.Current.target())
+	}
+	return write
+}
+
+func (t *Table) target() scripts.Target {
+	r := t.Rules
+	return scripts.Target{
+		Board: r.Board.opened, Table: t.opened, Revision: r.state.Revision, Layout: r.layout,
+		Current: scripts.Period{Index: r.Current.ID.Period, Start: r.Current.Start, Finish: r.Current.End},
 	}
 }
 

@@ -56,6 +56,14 @@ func (r Runner) Run(ctx context.Context, job Job) error {
 	return link.Unfinished(w.work(ctx))
 }
 
+// Leave stores a job for [Runner.Serve] to do.
+func (r Runner) Leave(ctx context.Context, kind, subject string) error {
+	w := r.worker(Job{Kind: kind, Subject: subject}, true)
+	w.holding.LeaseMicros = 0
+	_, err := w.lease(ctx)
+	return err
+}
+
 // worker is one goroutine's work on one job.
 type worker struct {
 	Job

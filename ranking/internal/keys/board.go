@@ -31,6 +31,22 @@ func (b Board) State() State {
 	return State{Plain: plainState.under(b.Base), Marked: markedState.under(b.Base)}
 }
 
+// Incarnation tells the board from every other of its store.
+func (b Board) Incarnation() string { return string(b.Location[len(b.Tag)+1:]) }
+
+// Nothing is a key that never exists. While a slot moves, a cluster runs no script that declares a missing key
+// beside another, so one that declares this also finds all the keys that it does not declare on its own node.
+func (b Board) Nothing() Key { return Key(b.Base + "nothing") }
+
+// Followers is a hash from the name of each board that follows this one to its location.
+func (b Board) Followers() Key { return followers.under(b.Base) }
+
+// Values is a hash from a player to their present values in the segments.
+func (b Board) Values() Key { return values.under(b.Base) }
+
+// Discarded lists the indexes of scopes that resets have set aside.
+func (b Board) Discarded() Key { return discarded.under(b.Base) }
+
 // History is a stream of the board's latest messages.
 func (b Board) History() Key { return history.under(b.Base) }
 

@@ -11,7 +11,7 @@ type Kind struct {
 	// Many is set if the name is followed by a colon and something that tells such keys apart.
 	Many bool
 	// ByPlayer is set for a hash whose fields are player ids. Erasure visits a board if one of them has the player.
-	// The field itself goes in commit, or with the ban.
+	// The field itself goes in commit, with the ban, or as [Board.BesideEntries] says.
 	ByPlayer bool
 }
 
@@ -72,12 +72,21 @@ var (
 	receipt     = declare(Kind{Name: "once", Owner: OfBoard, Type: "string", End: Expiring, Many: true})
 	_           = declare(Kind{Name: "receipts", Owner: OfBoard, Type: "zset", End: Expiring, Many: true}) // named in lua/lib/receipts.lua
 	lastReply   = declare(Kind{Name: "reply", Owner: OfBoard, Type: "string", End: Expiring, Many: true})
+	followers   = declare(Kind{Name: "followers", Owner: OfBoard, Type: "hash", End: WhenEmpty})
+	values      = declare(Kind{Name: "values", Owner: OfBoard, Type: "hash", ByPlayer: true})
+	careers     = declare(Kind{Name: "careers", Owner: OfBoard, Type: "hash", ByPlayer: true})
+	discarded   = declare(Kind{Name: "discarded", Owner: OfBoard, Type: "zset", End: WhenEmpty})
+	_           = declare(Kind{Name: "discarded", Owner: OfBoard, Type: "zset", End: WhenEmpty, Many: true}) // named in lua/reset.lua
 
 	order    = declare(Kind{Name: "order", Owner: OfTable, Type: "zset"})
 	sortKeys = declare(Kind{Name: "keys", Owner: OfTable, Type: "hash", ByPlayer: true})
 	metadata = declare(Kind{Name: "metadata", Owner: OfTable, Type: "hash", ByPlayer: true})
 	groups   = declare(Kind{Name: "groups", Owner: OfTable, Type: "zset"})
 	hidden   = declare(Kind{Name: "hidden", Owner: OfTable, Type: "hash", ByPlayer: true})
+	scopes   = declare(Kind{Name: "scopes", Owner: OfTable, Type: "zset"})
+	_        = declare(Kind{Name: "sums", Owner: OfTable, Type: "hash"}) // named in lua/lib/teams.lua
+	seats    = declare(Kind{Name: "seats", Owner: OfTable, Type: "hash", ByPlayer: true})
+	_        = declare(Kind{Name: "seated", Owner: OfTable, Type: "hash"}) // named in lua/lib/leagues.lua
 )
 
 func (k *Kind) under(base string) Key { return Key(base + k.Name) }
@@ -97,5 +106,5 @@ func list(owner Owner, base string, choose func(*Kind) bool) (keys []Key) {
 	return keys
 }
 
-// TableKinds returns the names of the keys that each table has.
+// TableKinds returns the names of the keys that a whole table may have. lua/lib/scopes.lua names the other tables'.
 func TableKinds() []Key { return list(OfTable, "", goesWithOwner) }

@@ -45,6 +45,18 @@ func (b Board) Table(id TableID) Table {
 	}
 }
 
+// Scopes lists the other tables of a whole table's period that have rows.
+func (b Board) Scopes(whole TableID) Key { return scopes.under(b.tableBase(whole)) }
+
+// BesideEntries returns the hashes in which a player outlasts their entry in a whole table: the period's and, if it is the current one, the board's.
+func (b Board) BesideEntries(whole TableID, isCurrent bool) []Key {
+	hashes := []Key{seats.under(b.tableBase(whole))}
+	if isCurrent {
+		hashes = append(hashes, b.Values(), careers.under(b.Base))
+	}
+	return hashes
+}
+
 // AllOfTable returns the keys that go when a table is reset, expires or is deleted with its board.
 func (b Board) AllOfTable(id TableID) []Key { return list(OfTable, b.tableBase(id), goesWithOwner) }
 

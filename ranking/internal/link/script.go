@@ -25,6 +25,10 @@ func (l *Link) Read(ctx context.Context, call scripts.Call) (scripts.Reply, erro
 
 // ReadAll is [Link.Read] for many calls, in a pipeline.
 func (l *Link) ReadAll(ctx context.Context, calls []scripts.Call) ([]scripts.Reply, error) {
+	if len(calls) == 1 {
+		reply, err := l.Read(ctx, calls[0])
+		return []scripts.Reply{reply}, err
+	}
 	return Ask(ctx, l, func(ctx context.Context, client redis.UniversalClient) ([]scripts.Reply, error) {
 		pipe, commands := client.Pipeline(), make([]*redis.Cmd, len(calls))
 		for i, call := range calls {

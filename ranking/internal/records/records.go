@@ -16,6 +16,7 @@ const (
 	Moved     Kind = 'M'
 	Removed   Kind = 'R'
 	Unchanged Kind = 'U' // never in a message
+	Relisted  Kind = 'L' // only the entry's listing changed; never in a verdict
 )
 
 // The kinds of record that are about the board as a whole.
@@ -55,8 +56,9 @@ type Record struct {
 	Move
 	Table keys.TableID
 	// Previous is the version before this one.
-	Previous           int64
-	PlayerID, Metadata string
+	Previous int64
+	PlayerID string
+	Note     Note
 }
 
 // Verdict is a script's answer to one score or correction: a refusal or a move.
@@ -66,6 +68,15 @@ type Verdict struct {
 	// Replayed is set if this is read from a receipt, which names the table that was written.
 	Replayed bool
 	Table    keys.TableID
+	// Followers are the verdicts of those that took the score.
+	Followers []FollowerVerdict
+}
+
+// FollowerVerdict is what a score did on the follower with that incarnation.
+type FollowerVerdict struct {
+	Incarnation string
+	Table       keys.TableID
+	Move        Move
 }
 
 // Refusal is the letter with which a script turns a score down, or 0.

@@ -8,9 +8,10 @@ import (
 )
 
 const (
-	refusalLetter = '!' // then the refusal
-	replayLetter  = 'P' // then the first verdict's table and move
-	tableLetter   = 'T' // then the table of the records that follow
+	refusalLetter  = '!' // then the refusal
+	replayLetter   = 'P' // then the first verdict's table and move
+	tableLetter    = 'T' // then the table of the records that follow
+	followerLetter = 'F' // after a verdict; then a follower's incarnation, table and move
 )
 
 // ParseMessage returns the records of a message from a board's channel or history.
@@ -25,8 +26,8 @@ func ParseMessage(codec Codec, message string) ([]Record, error) {
 		}
 		r := Record{Table: table, Previous: previous}
 		switch r.Kind = Kind(s.letter()); r.Kind {
-		case Moved, Removed:
-			r.Move, r.PlayerID, r.Metadata = s.move(r.Kind), s.until("\n"), s.until("\n")
+		case Moved, Removed, Relisted:
+			r.Move, r.PlayerID, r.Note = s.move(r.Kind), s.until("\n"), ParseNote(s.until("\n"))
 		case Emptied, Updated, Forgotten, Deleted:
 			r.Version = s.int64()
 		default:
@@ -60,6 +61,9 @@ func (s *Scanner) Verdict() (v Verdict, err error) {
 			v.Table = s.table(" ")
 		}
 		v.Move = s.move(Kind(s.letter()))
+		for s.skip(followerLetter) {
+			v.Followers = append(v.Followers, FollowerVerdict{Incarnation: s.until(" "), Table: s.table(" "), Move: s.move(Kind(s.letter()))})
+		}
 	}
 	if s.failed {
 		return Verdict{}, ErrMalformed

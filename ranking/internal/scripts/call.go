@@ -7,6 +7,7 @@ package scripts
 import (
 	"reflect"
 
+	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/internal/keys"
 )
 
@@ -17,9 +18,9 @@ type Call struct {
 	Args []any
 }
 
-var anyBoard = &Variant{}
+var anyBoard = VariantOf(ranking.Exact)
 
-// For returns the call of a script that touches no table's entries. It takes a pointer to the script's struct.
+// For returns the call of a script that is the same for every board. It takes a pointer to the script's struct.
 func For(args any) Call { return anyBoard.Call(args) }
 
 // Call takes a pointer to a script's struct.

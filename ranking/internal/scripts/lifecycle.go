@@ -13,11 +13,13 @@ type Reserve struct {
 }
 
 // Create is the second step: it gives a reserved location its settings, unless it has some.
-// It replies "ok" and the settings that stand, "deleted", or "owned" and the owner's name.
+// It replies "ok" and the settings that stand, "deleted", "owned" and the owner's name, or "stale" if its source has changed.
 type Create struct {
 	State keys.State
 	// Owner is set for an attached board.
 	Owner           *keys.Key
+	Source          *Source
+	Location        keys.Location
 	Name, Settings  string
 	Level           int
 	Version, Period int64
@@ -30,17 +32,22 @@ type Bury struct {
 	Board  Board
 	Unlink []keys.Key
 	Owner  *keys.Key
+	Source *Source
+	Name   string
 	// Revision is the one that the caller saw. A board that is live at another is left alone.
 	Revision int64
 	// Token tells a resend of this call from another's.
 	Token string
 }
 
-// Drop unlinks whole tables.
-type Drop struct {
-	Index  keys.Key
-	Tables []string
-	Unlink []keys.Key
+// Sweep unlinks some of the tables that a reset discarded, or that are of periods before one. It replies with whether there may be more.
+type Sweep struct {
+	Index, Discarded, Nothing keys.Key
+	Base                      string
+	Before                    int64
+	// League and Zero are set if the results of leagues are to be saved first.
+	League *League
+	Zero   string
 }
 
 // Shred unlinks some of a buried board's receipts, and replies with whether there may be more.

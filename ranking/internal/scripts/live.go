@@ -6,6 +6,7 @@ import "github.com/tiebreak/tiebreak/ranking/internal/keys"
 type Locate struct {
 	State   keys.State
 	Table   Table
+	Scope   *Scope
 	Players []string
 }
 

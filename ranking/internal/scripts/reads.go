@@ -7,7 +7,8 @@ import "github.com/tiebreak/tiebreak/ranking/internal/keys"
 type Read struct {
 	State keys.State
 	Table Table
-	// Players get five values each: the key or nothing, the position, the two ranks and the metadata.
+	Scope *Scope
+	// Players get five values each: the key or nothing, the position, the two ranks and the note.
 	Players []string
 	Pages   []Page
 	Arounds []Around
@@ -41,7 +42,7 @@ func (r *Read) AnswerAt(p Place) int {
 	return at
 }
 
-// Page is answered with the first row's position and two ranks, the rows, and their metadata.
+// Page is answered with the first row's position and two ranks, the rows, and their notes.
 type Page struct {
 	// An empty key is no bound.
 	AfterKey, AfterPlayer, BeforeKey, BeforePlayer string
@@ -79,8 +80,11 @@ func (q RankOf) AddTo(r *Read) Place { return Place{inRanksOf, add(&r.RanksOf, q
 func (q Count) AddTo(r *Read) Place { return Place{inCounts, add(&r.Counts, q)} }
 
 // Describe replies with a board's revision (0 unless it is live), version, the time, the count
-// of resets, the settings, the level, and whether it is buried.
-type Describe struct{ State keys.State }
+// of resets, the settings, the level, whether it is buried, its source's location, and its followers' names and locations.
+type Describe struct {
+	State     keys.State
+	Followers keys.Key
+}
 
 // Recall replies with the first few messages that end after one version and up to another.
 type Recall struct {
@@ -103,6 +107,7 @@ type Probe struct {
 	Window
 	State                          keys.State
 	History, Index, CompositeOrder keys.Key
+	Discarded, Nothing             keys.Key
 	ByPlayer                       []keys.Key
 	Base, Player, Owner            string
 	// A board above Level, or with more than MaxTables, is to be visited.

@@ -25,6 +25,15 @@ func (r Reply) Text(i int) string { return at[string](r, i) }
 // List returns the array at i.
 func (r Reply) List(i int) Reply { return at[[]any](r, i) }
 
+// Pairs returns an array of names and values, as HGETALL gives it.
+func Pairs[V ~string](r Reply) map[string]V {
+	pairs := make(map[string]V, len(r)/2)
+	for i := 0; i < len(r); i += 2 {
+		pairs[r.Text(i)] = V(r.Text(i + 1))
+	}
+	return pairs
+}
+
 // Texts returns an array of strings.
 func (r Reply) Texts() []string {
 	texts := make([]string, len(r))

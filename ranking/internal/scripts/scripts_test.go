@@ -18,9 +18,12 @@ import (
 
 var all = []any{
 	Submit{}, Correct{}, Remove{}, Ban{}, Update{}, Reset{}, Forget{}, Tick{}, Read{}, Describe{}, Recall{}, Search{}, Probe{},
-	Reserve{}, Create{}, List{}, Bury{}, Drop{}, Release{}, Entomb{}, Stamp{}, Profile{}, Lease{}, Advance{}, Due{},
+	Reserve{}, Create{}, List{}, Bury{}, Sweep{}, Release{}, Entomb{}, Stamp{}, Profile{}, Lease{}, Advance{}, Due{},
 	Disown{}, Shred{}, Comb{}, Names{}, Withdraw{}, Fence{}, Relist{}, Inspect{}, Reach{}, Unlink{}, Locate{}, Survey{},
+	Spread{}, Assign{}, Promote{}, Lookup{}, Census{},
 }
+
+var withEveryProjection = VariantOf(ranking.Exact, "segments", "teams", "leagues")
 
 // Lua reads a misspelt name as nil, which for an optional argument is no error.
 func TestEachScriptNamesItsArgumentsAsItsStructDoes(t *testing.T) {
@@ -29,9 +32,9 @@ func TestEachScriptNamesItsArgumentsAsItsStructDoes(t *testing.T) {
 	require.Len(t, all, len(scripts))
 	for _, args := range all {
 		script := reflect.TypeOf(args)
-		source, names := VariantOf(ranking.Exact).program(script).Source, []string{}
+		source, names := withEveryProjection.program(script).Source, []string{}
 		for _, field := range reflect.VisibleFields(script) {
-			if !field.Anonymous {
+			if !field.Anonymous && field.Name != "Nothing" { // which only has to be declared
 				names = append(names, luaName(field.Name))
 				require.Regexp(t, `\.`+luaName(field.Name)+`\b`, source, "%s does not use %s", script, field.Name)
 			}
@@ -43,8 +46,8 @@ func TestEachScriptNamesItsArgumentsAsItsStructDoes(t *testing.T) {
 }
 
 func TestOnlyCommitChangesEntries(t *testing.T) {
-	applies := regexp.MustCompile(`entries('\))?\.apply`)
-	writes := regexp.MustCompile(`encoding\.(replace|saveKeys)|'(ZADD|ZREM|HSET|HDEL)', t\.`)
+	applies := regexp.MustCompile(`entries('\))?\.(apply|move)`)
+	writes := regexp.MustCompile(`encoding\.(replace|keep)|'(ZADD|ZREM|HSET|HDEL)', t\.(order|keys|metadata|groups|hidden)`)
 	var appliers, writers []string
 	require.NoError(t, fs.WalkDir(files, "lua", func(path string, entry fs.DirEntry, _ error) error {
 		source, _ := files.ReadFile(path)
@@ -56,27 +59,28 @@ func TestOnlyCommitChangesEntries(t *testing.T) {
 		}
 		return nil
 	}))
-	require.Equal(t, []string{"commit.lua", "entries.lua"}, appliers)
+	require.Equal(t, []string{"commit.lua", "entries.lua", "scopes.lua"}, appliers)
 	require.Equal(t, []string{"composite.lua", "entries.lua", "exact.lua"}, writers)
 }
 
 func TestAScriptHoldsOnlyTheModulesThatItRequires(t *testing.T) {
-	read, submit := VariantOf(ranking.Composite).Call(&Read{}).Source, VariantOf(ranking.Exact, "return 'mine'").Call(&Submit{}).Source
+	read, submit := VariantOf(ranking.Composite).Call(&Read{}).Source, VariantOf(ranking.Exact, "leagues").Call(&Spread{}).Source
 	require.NotContains(t, read, "module_commit")
 	require.NotContains(t, read, "'ZRANGE'", "only EXACT uses it")
 	require.NotContains(t, read, "'ZADD'", "its encoding has it, in a function that a read never calls")
 	require.Equal(t, 1, strings.Count(submit, "local module_int "))
-	require.Contains(t, submit, "'mine'")
-	require.NotContains(t, VariantOf(ranking.Exact).Call(&Submit{}).Source, "'mine'")
+	require.Contains(t, submit, "module_leagues")
+	require.NotContains(t, submit, "module_teams")
+	require.NotRegexp(t, "module_(leagues|segments|scopes)|function notes", VariantOf(ranking.Exact).Call(&Submit{}).Source)
 }
 
 // luacheck sees one file at a time, and a rare path may meet a misspelt export only in production.
 func TestEachExportThatAScriptUsesExists(t *testing.T) {
-	for _, encoding := range []ranking.Encoding{ranking.Exact, ranking.Composite} {
+	for _, variant := range []*Variant{VariantOf(ranking.Exact), VariantOf(ranking.Composite), withEveryProjection} {
 		for _, args := range all {
-			source := VariantOf(encoding).program(reflect.TypeOf(args)).Source
+			source := variant.program(reflect.TypeOf(args)).Source
 			for _, export := range regexp.MustCompile(`\w+__\w+`).FindAllString(source, -1) {
-				require.Contains(t, source, "local "+export+" ", "%T, %s", args, encoding)
+				require.Contains(t, source, "local "+export+" ", "%T, %s", args, variant.encoding)
 			}
 		}
 	}

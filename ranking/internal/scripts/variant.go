@@ -28,9 +28,9 @@ type Variant struct {
 
 var variants sync.Map
 
-// VariantOf takes each projection's Lua source.
+// VariantOf takes the names of the modules whose project function commit.lua is to call.
 func VariantOf(encoding ranking.Encoding, projections ...string) *Variant {
-	id := string(encoding) + strings.Join(projections, "\x00")
+	id := fmt.Sprint(encoding, projections)
 	variant, _ := variants.LoadOrStore(id, &Variant{encoding: encoding, projections: projections})
 	return variant.(*Variant)
 }
@@ -50,17 +50,15 @@ func (v *Variant) program(args reflect.Type) *Program {
 
 // module returns a file of lua/lib, or one of the modules that are not files.
 func (v *Variant) module(name string) string {
-	names := make([]string, len(v.projections))
-	for i, projection := range v.projections {
-		if names[i] = fmt.Sprint("projection", i); names[i] == name {
-			return projection
-		}
-	}
 	switch name {
 	case "encoding":
 		return file("lib/" + strings.ToLower(string(v.encoding)))
+	case "commit":
+		if len(v.projections) == 0 {
+			return "return require('entries').apply"
+		}
 	case "projections":
-		return luaList(names, "require('%s')")
+		return luaList(v.projections, "require('%s').project")
 	case "tableKinds":
 		return luaList(keys.TableKinds(), "'%s'")
 	}

@@ -22,14 +22,23 @@ type Table struct {
 	Zero string
 }
 
-// Write is what lua/lib/writes.lua needs to apply a script once, and only under current settings.
-// The scripts that embed it reply with a status, and for "ok" the version, the total and their own text.
-type Write struct {
+// Target is one board of a write.
+type Target struct {
 	Board Board
 	Table Table
 	// Revision and Current are what the caller assumed.
 	Revision int64
 	Current  Period
+	// Layout is nil on a plain board.
+	Layout *Layout
+}
+
+// Write is what lua/lib/writes.lua needs to apply a script once, and only under current settings.
+// The scripts that embed it reply with a status, and for "ok" the version, the total and their own text.
+type Write struct {
+	Target
+	// Followers are all of the board's, each with its current table.
+	Followers []Target
 
 	LastReply keys.Key
 	// Sequence has 16 digits.
@@ -51,19 +60,28 @@ type Writer interface {
 // Set fills in the part of a script's arguments that all writes share.
 func (w *Write) Set(write Write) { *w = write }
 
-// Submit applies scores to the current period, in order. Its text is a verdict for each,
+// Submit applies scores to a plain board's current period, in order. Its text is a verdict for each,
 // and after that it replies with the players' earlier metadata.
 type Submit struct {
 	Write
+	Intake
+	Scores
+}
+
+// Intake is when and how a board takes scores.
+type Intake struct {
 	Aggregation       ranking.Aggregation
 	OpensAt, ClosesAt *int64
-	// These have an item for each score, since a Lua table for each would slow them all.
+}
+
+// Scores has lists with an item for each score, since a Lua table for each would slow them all.
+type Scores struct {
 	// Empty columns mean that the caller has refused the score, and only asks whether it has a receipt.
 	Players, Columns []string
 	Details          []*Details
 }
 
-// Details is what only some of [Submit]'s scores have.
+// Details is what only some [Scores] have.
 type Details struct {
 	AchievedAt *int64
 	Metadata   string
@@ -78,7 +96,7 @@ type Receipt struct {
 	Owner string
 }
 
-// Correct replaces a player's entry. Its text is a verdict, and after that it replies with the earlier metadata.
+// Correct replaces a player's entry. Its text is a verdict, and after that it replies with the entry's note.
 type Correct struct {
 	Write
 	Player, Columns  string
@@ -93,9 +111,12 @@ type Remove struct {
 	Write
 	Player       string
 	IfAchievedAt *int64
+	// AlsoFrom are hashes from which an erasure removes the player in the same step.
+	AlsoFrom []keys.Key
 }
 
-// Ban acts on a ban, then hides or restores the player's entry in the table to match. Its text is empty if nothing changed.
+// Ban acts on a ban, then hides or restores the player's entry to match: in the table, and in each follower's.
+// Its text is empty if nothing changed.
 type Ban struct {
 	Write
 	Banned keys.Key
@@ -113,21 +134,26 @@ const (
 	SetBan   BanAction = "set"
 	LiftBan  BanAction = "lift"
 	LeaveBan BanAction = "leave"
+	// EraseBan lifts it and leaves the followers alone, whose entries the erasure may not have reached yet.
+	EraseBan BanAction = "erase"
 )
 
 // Update stores new settings, and the level that they need.
 type Update struct {
 	Write
 	Settings string
-	Level    int
+	// FollowersSettings is empty unless theirs change too.
+	FollowersSettings []string
+	Level             int
 	// Grows lets a full Redis refuse it.
 	Grows bool
 }
 
-// Reset empties the table, and forgets every receipt.
+// Reset empties the table, and leaves the period's other tables to [Sweep]. Without followers it forgets every receipt.
 type Reset struct {
 	Write
-	Unlink []keys.Key
+	Scopes, Discarded keys.Key
+	Unlink            []keys.Key
 }
 
 // Disown drops some of one player's receipts. Its text is empty once there are none.

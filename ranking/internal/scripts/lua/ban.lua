@@ -2,28 +2,35 @@ local args = ...
 local commit, entries, int, writes = require('commit'), require('entries'), require('int'), require('writes')
 local call = redis.call
 
-local board, t, now = writes.open(args)
+local board, _, now = writes.open(args)
 local player, action, bans = args.player, args.action, board.names.bans
-local shown, hidden = entries.keyOf(t, player), call('HGET', t.hidden, player)
-local isBanned = action == 'set' or action == 'leave' and call('HEXISTS', bans, player) == 1
-local restored = not isBanned and not shown and hidden
+local function isIn(hash) return hash and call('HEXISTS', hash, player) == 1 end
 
-return writes.run(args, board, restored and writes.GROWS or writes.SHRINKS, function()
-  local changed = false
+local edits, restores = {}, false
+local function plan(on, isBanned)
+  local t = on.target.table
+  local shown, hidden = entries.keyOf(t, player), call('HGET', t.hidden, player)
+  if isBanned and shown then
+    edits[#edits + 1] = { board = on, table = t, player = player, before = shown, hidden = shown }
+  elseif not isBanned and hidden then
+    edits[#edits + 1] = { board = on, table = t, player = player, after = not shown and hidden, hidden = false }
+    restores = restores or not shown
+  end
+end
+
+local isBanned = action == 'set' or action == 'leave' and isIn(bans) or isIn(args.layout and args.layout.sourceBans)
+plan(board, isBanned)
+for _, follower in ipairs(action == 'erase' and {} or args.followers) do plan(follower, isBanned or isIn(follower.names.bans)) end
+
+return writes.run(args, board, restores and writes.GROWS or writes.SHRINKS, function()
+  local changed = #edits > 0
   if action == 'set' then
-    changed = call('HSETNX', bans, player, int(now) .. ' ' .. args.reason) == 1
+    changed = call('HSETNX', bans, player, int(now) .. ' ' .. args.reason) == 1 or changed
     call('ZADD', args.banned, '0', player)
-  elseif action == 'lift' then
-    changed = call('HDEL', bans, player) == 1
+  elseif action ~= 'leave' then
+    changed = call('HDEL', bans, player) == 1 or changed
     call('ZREM', args.banned, player)
   end
-
-  if isBanned and shown then
-    commit(board, { table = t, player = player, before = shown, hidden = shown })
-  elseif not isBanned and hidden then
-    commit(board, { table = t, player = player, after = restored, hidden = false })
-  elseif not changed then
-    return ''
-  end
-  return '1'
+  for _, edit in ipairs(edits) do commit(edit.board, edit) end
+  return changed and '1' or ''
 end)

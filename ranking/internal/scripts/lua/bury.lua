@@ -1,5 +1,5 @@
 local args = ...
-local boards, window = require('boards'), require('window')
+local boards, int, states, window = require('boards'), require('int'), require('states'), require('window')
 local call = redis.call
 
 if window.isMissed(args) then return window.REFUSAL end
@@ -9,6 +9,10 @@ if board.revision and board.revision ~= args.revision then return { 0, 0 } end
 call('HDEL', board.state, 'revision') -- first, as a full Redis never refuses a delete
 if board.revision then
   if args.owner then call('DEL', args.owner) end
+  if args.source then
+    call('HDEL', args.source.followers, args.name)
+    call('HSET', states.find(args.source.state), 'revision', int(args.source.revision))
+  end
   boards.announce(board, 'D')
   boards.publish(board, '0')
 end

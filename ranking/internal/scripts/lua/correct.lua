@@ -1,21 +1,22 @@
 local args = ...
 local boards, commit, encoding, entries = require('boards'), require('commit'), require('encoding'), require('entries')
-local tables, writes = require('tables'), require('writes')
+local notes, writes = require('notes'), require('writes')
+local call = redis.call
 
 local board, t, now = writes.open(args)
-local player = args.player
-local earlierMetadata = tables.metadataOf(t, { player })
+local player, layout = args.player, args.layout
+local function isIn(bans) return bans and call('HEXISTS', bans, player) == 1 end
 
 local reply = writes.run(args, board, writes.GROWS, function()
   local old, columns, given = entries.keyOf(t, player), encoding.parseColumns(args.columns), args.achievedAt
-  if redis.call('HEXISTS', board.names.bans, player) == 1 then return '!B' end
+  if isIn(board.names.bans) or isIn(layout and layout.sourceBans) then return '!B' end
   if given and writes.isTooFarAhead(given, now) then return '!F' end
   if not old and not given and t.period ~= args.current.index then return '!A' end
   if args.keepsTiebreakers then
     if not old then return '!T' end
     columns = string.sub(columns, 1, 8) .. string.sub(encoding.columnsOf(old), 9)
   end
-  local earlier = old and earlierMetadata[1] or ''
+  local _, earlier = notes.split(old and notes.of(t, player) or '')
   local metadata = args.metadata or earlier
   given = given or old and encoding.timeOf(old)
 
@@ -23,7 +24,8 @@ local reply = writes.run(args, board, writes.GROWS, function()
   if staysInPlace and metadata == earlier then return entries.unchanged(board, t, player, old) end
   local version = boards.nextVersion(board)
   local new = staysInPlace and old or encoding.makeKey(t, columns, given or writes.arrivalTime(args, version), given, version)
-  return commit(board, { table = t, player = player, before = old, after = new, metadata = metadata })
+  local listing = not old and layout and (call('HGET', layout.values, player) or '')
+  return commit(board, { table = t, player = player, before = old, after = new, metadata = metadata, listing = listing })
 end)
-reply[#reply + 1] = earlierMetadata
+reply[#reply + 1] = notes.load(t, { player })
 return reply

@@ -11,8 +11,15 @@ if known[2] then
 end
 local owner = args.owner and call('GET', args.owner)
 if owner then return { 'owned', owner } end
+local source = args.source
+if source and call('HGET', states.find(source.state), 'revision') ~= int(source.seen) then return { 'stale' } end
 
 call('HSET', state, 'settings', args.settings, 'revision', '1', 'resets', '0', 'version', int(args.version), 'period', int(args.period))
-states.setLevel(args.state, args.level)
+state = states.setLevel(args.state, args.level)
+if source then
+  call('HSET', state, 'source', source.location)
+  call('HSET', source.followers, args.name, args.location)
+  call('HSET', states.setLevel(source.state, args.level), 'revision', int(source.revision))
+end
 if args.owner then call('SET', args.owner, args.name) end
 return { 'ok', args.settings }

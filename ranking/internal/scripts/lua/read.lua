@@ -4,20 +4,18 @@ local call, max, min = redis.call, math.max, math.min
 
 local state = call('HMGET', states.find(args.state), 'revision', 'version', 'period')
 if not state[1] then return {} end
-local t = tables.open(args.table)
+local t = tables.openToRead(args.table, args.scope)
 local total = t.total
 
 local function among(players)
   if #players == 0 then return {} end
   local found, keys, metadata = {}, encoding.keysOf(t, players), tables.metadataOf(t, players)
   for i = 1, #players do
-    local n, key, position, rank, shared = 5 * i, keys[i], 0, 0, 0
-    if key then
-      position = encoding.positionOf(t, key, players[i])
-      rank, shared = tables.ranksAt(t, position, key)
-    end
-    found[n - 4] = key or ''
-    found[n - 3] = position
+    local n, key, rank, shared = 5 * i, keys[i], 0, 0
+    local position = key and encoding.positionOf(t, key, players[i])
+    if position then rank, shared = tables.ranksAt(t, position, key) end
+    found[n - 4] = position and key or ''
+    found[n - 3] = position or 0
     found[n - 2] = rank
     found[n - 1] = shared
     found[n] = metadata[i] or ''
@@ -44,8 +42,9 @@ end
 
 local function around(q)
   local key = encoding.keysOf(t, { q.player })[1]
-  if not key then return {} end
-  local first = max(1, min(encoding.positionOf(t, key, q.player) - math.floor(q.size / 2), total - q.size + 1))
+  local position = key and encoding.positionOf(t, key, q.player)
+  if not position then return {} end
+  local first = max(1, min(position - math.floor(q.size / 2), total - q.size + 1))
   return slice(first, min(total, first + q.size - 1))
 end
 

@@ -6,21 +6,28 @@ local call, format = redis.call, string.format
 local HISTORY_RECORDS, HISTORY_MICROS = 10000, 3600000000
 local boards = {}
 
--- The board's revision is false if it is not live.
-function boards.open(names, tableId)
+-- The board's revision is false if it is not live. Its next version is at least its floor.
+function boards.open(names, tableId, target)
   local state = states.find(names.state)
   local stored = call('HMGET', state, 'revision', 'version', 'period', 'mark', 'sinceMark', 'erasedAt')
   local version = tonumber(stored[2]) or 0
   return {
     names = names, state = state, revision = stored[1] and tonumber(stored[1]), version = version,
     announcedPeriod = tonumber(stored[3]), trimTo = stored[4] or '0', sinceTrim = tonumber(stored[5]) or 0,
-    erasedAt = stored[6], published = version, pieces = {}, lastTableId = tableId, tables = {},
+    erasedAt = stored[6], published = version, pieces = {}, lastTableId = tableId,
+    target = target, floor = time, now = time,
   }
 end
 
 function boards.nextVersion(board)
-  local version = board.version
-  return version < time and time or version + 1
+  local version, floor = board.version, board.floor
+  return version < floor and floor or version + 1
+end
+
+-- Returns a list with something in the place of each player whom the board itself bans.
+function boards.bannedAmong(board, players)
+  local bans = board.names.bans
+  return call('EXISTS', bans) == 1 and call('HMGET', bans, unpack(players)) or {}
 end
 
 function boards.advance(board)

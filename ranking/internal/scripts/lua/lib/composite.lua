@@ -1,6 +1,6 @@
 -- The COMPOSITE encoding. An entry's key is its value in a table's order, as text; the member is the player.
 -- exact.lua offers the same functions. Either is required as 'encoding', and no script knows which.
-local int, time = require('int'), require('time')
+local int, sortsAfter, time = require('int'), require('sortsAfter'), require('time')
 local call, floor, max, min = redis.call, math.floor, math.max, math.min
 local SCALE, LAST_SECOND, MAX_SCORE, MAX_LEAD = 10000000000, 9999999999, 900719, 60
 local encoding = {}
@@ -43,14 +43,6 @@ function encoding.positionOf(t, _, player) return call('ZREVRANK', t.order, play
 function encoding.countNotWorse(t, score) return call('ZCOUNT', t.order, text(score * SCALE), '+inf') end
 function encoding.countBetter(t, score) return encoding.countNotWorse(t, score + 1) end
 
-local function sortsAfter(a, b)
-  for at = 1, min(#a, #b) do
-    local left, right = string.byte(a, at), string.byte(b, at)
-    if left ~= right then return left > right end
-  end
-  return #a > #b
-end
-
 -- Equal values stand in descending order of name, which no command can search, so this bisects by rank.
 function encoding.countBefore(t, key, player, inclusive)
   local low, high = call('ZCOUNT', t.order, '(' .. key, '+inf'), call('ZCOUNT', t.order, key, '+inf')
@@ -69,6 +61,7 @@ function encoding.replace(t, player, _, new)
   if new then call('ZADD', t.order, new, player) else call('ZREM', t.order, player) end
 end
 
+function encoding.keep() end
 function encoding.saveKeys() end
 
 return encoding

@@ -1,12 +1,13 @@
--- The entries of a table that is being written. Only commit.lua may call apply.
+-- The entries of a table that is being written. Only commit.lua may call apply, and only scopes.lua move.
 -- A move is a letter, eight numbers and the keys; package records reads it.
 local boards, encoding, int, tables = require('boards'), require('encoding'), require('int'), require('tables')
 local call, format = redis.call, string.format
+local MOVED, RELISTED = 'M%d %d %d %d %d %d %d %d ', 'L%d %d %d %d %d %d %d %d '
 local entries = {}
 
 -- The hash of keys is saved once, at the end, so until then keyOf has the last word.
-function entries.open(board, t)
-  board.tables[t.id], t.keyOf, t.unsaved = t, {}, {}
+function entries.open(t)
+  t.keyOf, t.unsaved = {}, {}
   return tables.open(t)
 end
 
@@ -39,27 +40,31 @@ local function regroup(t, old, new)
   return flags
 end
 
-local function move(board, t, player, old, new)
-  local oldPosition, oldRank, position, rank, shared, total = 0, 0, 0, 0, 0, t.total
+-- Changes a row of any table, and adds the record. Returns the move, and the row's positions before and after.
+function entries.move(board, t, player, old, new, note, isRelisting)
+  local oldPosition, oldRank, position, total = 0, 0, 0, t.total
   if old then
     oldPosition = encoding.positionOf(t, old, player)
     oldRank = tables.ranksAt(t, oldPosition, old)
     total = total - 1
-  elseif total == 0 then
-    call('ZADD', board.names.index, int(t.period), t.id)
   end
   encoding.replace(t, player, old, new)
   local flags = t.style == 'DENSE' and regroup(t, old, new) or 0
+  local version = boards.advance(board)
+  local move
   if new then
     position = encoding.positionOf(t, new, player)
-    rank, shared = tables.ranksAt(t, position, new)
+    local rank, shared = tables.ranksAt(t, position, new)
     total = total + 1
+    local head = format(isRelisting and old and RELISTED or MOVED, version, oldPosition, oldRank, position, rank, shared, total, flags)
+    move = old and head .. old .. ' ' .. new .. ' ' or head .. new .. ' '
+  else
+    move = format('R%d %d %d 0 0 0 %d %d ', version, oldPosition, oldRank, total, flags) .. old .. ' '
   end
-  t.total, t.keyOf[player] = total, new or false
-  local version = boards.advance(board)
-  if not new then return format('R%d %d %d 0 0 0 %d %d ', version, oldPosition, oldRank, total, flags) .. old .. ' ' end
-  local head = format('M%d %d %d %d %d %d %d %d ', version, oldPosition, oldRank, position, rank, shared, total, flags)
-  return old and head .. old .. ' ' .. new .. ' ' or head .. new .. ' '
+  t.total = total
+  -- Moves are remembered in replies and receipts, which erasure does not reach. Only the record names the player.
+  boards.record(board, t, move, player, new and note or '')
+  return move, oldPosition, position
 end
 
 -- Writes an edit, as commit.lua describes it. Returns its move, or nothing if no shown entry is touched.
@@ -74,15 +79,11 @@ function entries.apply(board, edit)
   end
   if not before and not after then return nil end
 
-  -- Moves are remembered in replies and receipts, which erasure does not reach. Only the record names the player.
-  local text = move(board, t, player, before, after)
-  metadata = after and (metadata or tables.metadataOf(t, { player })[1]) or ''
-  boards.record(board, t, text, player, metadata)
-  return text
-end
-
-function entries.save(board)
-  for _, t in pairs(board.tables) do encoding.saveKeys(t) end
+  if t.total == 0 then call('ZADD', board.names.index, int(t.period), t.id) end
+  t.keyOf[player] = after or false
+  encoding.keep(t, player, after)
+  local note = after and (metadata or edit.note or tables.metadataOf(t, { player })[1])
+  return (entries.move(board, t, player, before, after, note, edit.isRelisting))
 end
 
 return entries

@@ -1,6 +1,6 @@
 -- The EXACT encoding. An entry's key is its columns, time and arrival as bytes that sort best first.
 -- A member of a table's order is the key and then the player, and its hash of keys maps a player to the key.
--- composite.lua offers the same functions. Either is required as 'encoding', and no script knows which.
+-- composite.lua offers the same functions, but for teams' tally. Either is required as 'encoding', and no script knows which.
 local int = require('int')
 local call, floor, byte, char, sub = redis.call, math.floor, string.byte, string.char, string.sub
 local WORD, CLOCKS_BYTES = 4294967296, 14
@@ -62,8 +62,31 @@ function encoding.add(a, b, zero)
   return sum
 end
 
+-- Adds one key's columns to some sums and subtracts another's; any of the three may be absent. Returns the new sums,
+-- which have a word of headroom before each column, and the columns that are nearest to them.
+function encoding.tally(sums, added, removed, zero)
+  local wide, clamped, plus, minus = '', '', added or zero, removed or zero
+  for at = 1, #zero, 8 do
+    local start = #wide + 1
+    local sum = sums and sub(sums, start, start + 11) or wordBytes(WORD / 2) .. sub(zero, at, at + 7)
+    local low = word(sum, 9) + word(plus, at + 4) - word(minus, at + 4)
+    local high = word(sum, 5) + word(plus, at) - word(minus, at) + floor(low / WORD)
+    local headroom = word(sum, 1) + floor(high / WORD)
+    local column = wordBytes(high - floor(high / WORD) * WORD) .. wordBytes(low - floor(low / WORD) * WORD)
+    wide = wide .. wordBytes(headroom) .. column
+    clamped = clamped .. (headroom == WORD / 2 and column or string.rep(char(headroom < WORD / 2 and 0 or 255), 8))
+  end
+  return wide, clamped
+end
+
 function encoding.keysOf(t, players) return call('HMGET', t.keys, unpack(players)) end
-function encoding.positionOf(t, key, player) return call('ZRANK', t.order, key .. player) + 1 end
+
+-- Returns false if the key is the whole table's, and t does not show the player.
+function encoding.positionOf(t, key, player)
+  local rank = call('ZRANK', t.order, key .. player)
+  return rank and rank + 1
+end
+
 function encoding.countBetter(t, columns) return call('ZLEXCOUNT', t.order, '-', '(' .. columns) end
 -- No time starts with the byte 255.
 function encoding.countNotWorse(t, columns) return call('ZLEXCOUNT', t.order, '-', '(' .. columns .. char(255)) end
@@ -87,11 +110,14 @@ function encoding.saveKeys(t)
   t.unsaved = {}
 end
 
--- New keys wait for saveKeys, which stores them in one call.
 function encoding.replace(t, player, old, new)
   if old then call('ZREM', t.order, old .. player) end
+  if new then call('ZADD', t.order, '0', new .. player) end
+end
+
+-- Keeps a player's key, or none. New keys wait for saveKeys, which stores them in one call.
+function encoding.keep(t, player, new)
   if new then
-    call('ZADD', t.order, '0', new .. player)
     local unsaved = t.unsaved
     local n = #unsaved
     unsaved[n + 1], unsaved[n + 2] = player, new

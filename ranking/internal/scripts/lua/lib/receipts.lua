@@ -40,16 +40,26 @@ local function isVoid(board, owner, receipt)
   return false
 end
 
--- Takes a Receipt of writes.go. Returns what is kept under it, or false.
-function receipts.find(board, wanted)
-  local receipt = call('GET', wanted.key)
-  return receipt and not isVoid(board, wanted.owner, receipt) and receipt
+local function submitOnce(board, wanted, submit, i, details)
+  local base, fingerprint, receipt = board.names.base, wanted.fingerprint, call('GET', wanted.key)
+  if receipt and not isVoid(board, wanted.owner, receipt) then
+    return sub(receipt, 1, #fingerprint) == fingerprint and sub(receipt, #fingerprint + 1) or '!K'
+  end
+  local verdict = submit(i, details.achievedAt, details.metadata)
+  if sub(verdict, 1, 1) == '!' then return verdict end
+  call('SET', wanted.key, fingerprint .. 'P' .. board.target.table.id .. ' ' .. verdict, 'PX', LIFE_MILLIS)
+  enter(base, wanted.owner, sub(wanted.key, #keyOf(base, '') + 1))
+  return verdict
 end
 
-function receipts.keep(board, wanted, receipt)
-  local base = board.names.base
-  call('SET', wanted.key, receipt, 'PX', LIFE_MILLIS)
-  enter(base, wanted.owner, sub(wanted.key, #keyOf(base, '') + 1))
+-- Takes the Details of writes.go, and calls submit for each score that has no receipt. Returns the verdicts.
+function receipts.submitEach(board, verdicts, submit)
+  for i = 1, #verdicts do
+    local details = verdicts[i] -- each verdict takes its score's place
+    verdicts[i] = not details and submit(i, false, '') or details.receipt and submitOnce(board, details.receipt, submit, i, details)
+      or submit(i, details.achievedAt, details.metadata)
+  end
+  return table.concat(verdicts)
 end
 
 function receipts.hasAny(base, owner)

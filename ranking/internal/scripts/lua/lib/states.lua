@@ -7,7 +7,7 @@ function states.find(state)
   return call('EXISTS', state.marked) == 1 and state.marked or state.plain
 end
 
--- Returns the key that holds the state from now on.
+-- A level never falls, as what a feature stored may outlast its setting. Returns the key that holds the state from now on.
 function states.setLevel(state, level)
   local key = states.find(state)
   if level == 1 then return key end
@@ -15,7 +15,7 @@ function states.setLevel(state, level)
     call('RENAME', state.plain, state.marked)
     call('SET', state.plain, 'This leaderboard needs a newer Tiebreak.')
   end
-  call('HSET', state.marked, 'level', string.format('%d', level))
+  call('HSET', state.marked, 'level', string.format('%d', math.max(level, tonumber(call('HGET', state.marked, 'level') or '1'))))
   return state.marked
 end
 

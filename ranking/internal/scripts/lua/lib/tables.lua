@@ -9,6 +9,12 @@ function tables.open(t)
   return t
 end
 
+-- Opens a table to read. One that has a scope is empty unless its period's index has that; see scopes.lua.
+function tables.openToRead(t, scope)
+  if scope and not call('ZSCORE', scope.index, scope.name) then t.order, t.groups = scope.nothing, scope.nothing end
+  return tables.open(t)
+end
+
 -- Returns the rank in the table's style of the entry at position, and the rank that its topPercent uses.
 function tables.ranksAt(t, position, key)
   if t.style == 'UNIQUE' then return position, position end

@@ -1,0 +1,54 @@
+package boards
+
+import (
+	"time"
+
+	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
+)
+
+// rowsPerMove weighs a score against the rows that one call may read, which keeps a batch to a few hundred moves.
+const rowsPerMove = 4
+
+// HasScopes reports whether the board's periods have other tables than the whole one.
+func (r *Rules) HasScopes() bool { return len(r.Settings.Segments) > 0 || r.Settings.League != nil }
+
+func (r *Rules) intake() scripts.Intake {
+	return scripts.Intake{
+		Aggregation: r.Settings.Aggregation,
+		OpensAt:     optionalMicros(r.Settings.OpensAt, time.Time.UnixMicro), ClosesAt: optionalMicros(r.Settings.ClosesAt, time.Time.UnixMicro),
+	}
+}
+
+// newLayout returns nil for a plain board.
+func (r *Rules) newLayout() *scripts.Layout {
+	if r.state.level == plainLevel {
+		return nil
+	}
+	k := r.Board.Keys
+	layout := &scripts.Layout{Intake: r.intake(), Nothing: k.Nothing(), Values: k.Values(), League: leagueOf(r.Settings.League)}
+	if r.state.source != "" {
+		source := r.Board.registry.Keys.Board(r.state.source)
+		layout.Values, layout.SourceBans = source.Values(), new(source.Bans())
+	}
+	for _, segment := range r.Settings.Segments {
+		if teams := segment.Teams; teams != nil {
+			layout.Teams = append(layout.Teams, scripts.Teams{Segment: segment.Name, Best: teams.Best, Least: teams.Least})
+		}
+	}
+	return layout
+}
+
+// weightOfScore counts the most moves that one score can make, in the whole table, a league, and from one value or team to another.
+func (r *Rules) weightOfScore() int {
+	weight := rowsPerMove
+	if r.layout != nil {
+		weight += rowsPerMove * 2 * (len(r.Settings.Segments) + len(r.layout.Teams))
+	}
+	if r.Settings.League != nil {
+		weight += rowsPerMove
+	}
+	for _, follower := range r.followers {
+		weight += follower.weightOfScore()
+	}
+	return weight
+}

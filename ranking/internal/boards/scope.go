@@ -1,0 +1,47 @@
+package boards
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/keys"
+)
+
+// A scope is stored as "segment=value", as "segment" for its teams, or as "#division.number", with divisions counted from 1.
+const leagueScope = "#%d.%d"
+
+// In returns the table of the same period that has that scope.
+func (t *Table) In(scope ranking.Scope) (*Table, error) {
+	if err := t.Rules.Settings.CheckScope(scope); err != nil {
+		return nil, err
+	}
+	id := keys.TableID{Period: t.ID.Period, Scope: scope.Segment}
+	if scope.Value != "" {
+		id.Scope += "=" + scope.Value
+	}
+	if scope.Division != "" {
+		division, _ := t.Rules.Settings.DivisionIndex(scope.Division) // checked above
+		id.Scope = fmt.Sprintf(leagueScope, division+1, scope.Number)
+	}
+	return t.Rules.Table(id), nil
+}
+
+func (r *Rules) parseScope(stored string) (scope ranking.Scope) {
+	if !strings.HasPrefix(stored, "#") {
+		scope.Segment, scope.Value, _ = strings.Cut(stored, "=")
+		return scope
+	}
+	var division int
+	_, _ = fmt.Sscanf(stored, leagueScope, &division, &scope.Number) // leagues.lua wrote it
+	scope.Division = r.division(division).Name
+	return scope
+}
+
+// ProfileID returns the id of the profile that a row shows.
+func (t *Table) ProfileID(playerID string) string {
+	if t.Scope.IsTeams() {
+		return t.Scope.Segment + ":" + playerID
+	}
+	return playerID
+}

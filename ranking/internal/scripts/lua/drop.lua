@@ -1,5 +1,0 @@
-local args = ...
-
-redis.call('UNLINK', unpack(args.unlink))
-redis.call('ZREM', args.index, unpack(args.tables))
-return {}

@@ -1,0 +1,69 @@
+local args = ...
+local boards, commit, encoding, entries = require('boards'), require('commit'), require('encoding'), require('entries')
+local notes, reassign, receipts, rule = require('notes'), require('reassign'), require('receipts'), require('rule')
+local segments, writes = require('segments'), require('writes')
+
+local source, _, now = writes.open(args)
+local players, family = args.players, { source, unpack(args.followers) }
+local listings, listingOf = redis.call('HMGET', args.layout.values, unpack(players)), {}
+for i = 1, #players do listingOf[players[i]] = listings[i] or '' end
+
+-- What each board knows before the first score, and room for its plan of each.
+local parts, earlierNotes, lastInstant = {}, {}, math.huge
+for n, board in ipairs(family) do
+  local target = board.target
+  entries.load(target.table, players)
+  earlierNotes[n], lastInstant = notes.load(target.table, players), math.min(lastInstant, target.current.finish - 1)
+  parts[n] = {
+    board = board, table = target.table, banned = boards.bannedAmong(board, players), isOpen = writes.isOpen(target.layout, now),
+    aggregation = target.layout.aggregation, takes = false, old = false, columns = false, notBefore = 0,
+    -- A follower is named by the end of its base, which no other board has.
+    heading = n == 1 and '' or 'F' .. string.match(board.names.base, '(%d+):$') .. ' ' .. target.table.id .. ' ',
+  }
+end
+
+-- Returns the first instant that is new to every board, and makes it the least version of each one's next move.
+local function nextInstant()
+  local instant = 0
+  for n = 1, #family do instant = math.max(instant, boards.nextVersion(family[n])) end
+  for n = 1, #family do family[n].floor = instant end
+  return instant
+end
+
+local function submit(i, given, metadata)
+  local player, offered, extras = players[i], args.columns[i], args.extras[i]
+  local refusal = writes.refusalOf(offered, parts[1].banned[i], parts[1].isOpen, given, now)
+  if refusal then return refusal end
+
+  local instant = nextInstant()
+  for n, part in ipairs(parts) do
+    part.takes, part.columns = part.isOpen and not part.banned[i] and not (extras and extras.isOutside[n]), false
+    if part.takes then
+      part.old = entries.keyOf(part.table, player)
+      part.columns, part.notBefore = rule(part.aggregation, part.table.zero, part.old, offered, given or instant, given)
+      if part.columns == nil then return '!O' end
+    end
+  end
+
+  local earlier, verdict, at = listingOf[player], '', given or math.min(instant, lastInstant)
+  local listing = extras and segments.assign(source, player, earlier, extras.values) or earlier
+  listingOf[player], listings[i] = listing, listing
+  for _, part in ipairs(parts) do
+    local board, t = part.board, part.table
+    if part.columns then
+      local after = encoding.makeKey(t, part.columns, math.max(at, part.notBefore), given, instant)
+      local edit = { table = t, player = player, before = part.old, after = after, metadata = metadata, listing = listing }
+      verdict = verdict .. part.heading .. commit(board, edit)
+    else
+      if part.takes or listing ~= earlier then reassign(board, player, listing) end
+      if part.takes then verdict = verdict .. part.heading .. entries.unchanged(board, t, player, part.old) end
+    end
+  end
+  return verdict
+end
+
+local reply = writes.run(args, source, writes.GROWS, function() return receipts.submitEach(source, args.details, submit) end)
+local followers = {}
+for n, board in ipairs(args.followers) do followers[n] = { board.version, board.target.table.total, earlierNotes[n + 1] } end
+reply[5], reply[6], reply[7] = earlierNotes[1], listings, followers
+return reply[1] == 'ok' and reply or { reply[1] }
