@@ -106,12 +106,11 @@ func (t *Table) slice(ctx context.Context, q scripts.Question, size int) (*Page,
 // decodeSlice ranks each row from the one above it, as the script ranks only the first.
 func (t *Table) decodeSlice(a *boards.Answer) *Page {
 	first, rank, shared := a.Values.Int(0), a.Values.Int(1), a.Values.Int(2)
-	rows, notes := a.Values.List(3), a.Values.List(4)
-	entries := make([]Entry, t.table.Rules.Codec.Rows(rows))
-	for i := range entries {
+	rows, notes := t.table.Rules.Codec.Rows(a.Values.List(3)), a.Values.List(4)
+	entries := make([]Entry, len(rows))
+	for i, row := range rows {
 		e := &entries[i]
-		key, playerID := t.table.Rules.Codec.Row(rows, i)
-		*e = t.store.entry(t.table, key, playerID, records.ParseNote(notes.Text(i)))
+		*e = t.store.entry(t.table, row.Key, row.PlayerID, records.ParseNote(notes.Text(i)))
 		if style := t.Settings.Ranks; i > 0 && (style == ranking.Unique || !slices.Equal(e.columns, entries[i-1].columns)) {
 			rank, shared = rank+1, first+i
 			if style != ranking.Dense {

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"strconv"
 	"time"
 
 	"github.com/tiebreak/tiebreak/ranking/internal/clock"
@@ -130,7 +131,7 @@ func (w *writer) next(t *Table) scripts.Write {
 func (t *Table) target() scripts.Target {
 	r := t.Rules
 	return scripts.Target{
-		Board: r.Board.opened, Table: t.opened, Revision: r.state.Revision, Layout: r.layout,
+		Board: r.Board.opened, Table: t.opened, Revision: strconv.FormatInt(r.state.Revision, 10), Layout: r.layout,
 		Current: scripts.Period{Index: r.Current.ID.Period, Start: r.Current.Start, Finish: r.Current.End},
 	}
 }

@@ -23,10 +23,12 @@ type Codec interface {
 	IsKey(key string) bool
 	// cut splits a key and the space after it from the start of text.
 	cut(text string) (key, rest string)
-	// Rows counts the entries of a range of the sorted set, and Row returns one.
-	Rows(raw scripts.Reply) int
-	Row(raw scripts.Reply, i int) (key, playerID string)
+	// Rows reads what the encoding's pack makes of a range of the sorted set.
+	Rows(packed scripts.Reply) []Row
 }
+
+// Row is one member of a table's order.
+type Row struct{ Key, PlayerID string }
 
 // NewCodec returns the codec of a board's encoding.
 func NewCodec(settings *ranking.Settings) Codec {
@@ -54,10 +56,9 @@ func (c *exactCodec) Columns(values []int64) string {
 	return key[:len(key)-clocksBytes]
 }
 
-func (c *exactCodec) Zero() string             { return c.zeroColumns }
-func (*exactCodec) Micros(t time.Time) int64   { return t.UnixMicro() }
-func (c *exactCodec) IsKey(key string) bool    { return len(key) == c.width }
-func (*exactCodec) Rows(raw scripts.Reply) int { return len(raw) }
+func (c *exactCodec) Zero() string           { return c.zeroColumns }
+func (*exactCodec) Micros(t time.Time) int64 { return t.UnixMicro() }
+func (c *exactCodec) IsKey(key string) bool  { return len(key) == c.width }
 
 func (c *exactCodec) Decode(key string) ([]int64, time.Time) {
 	decoded, err := ranking.DecodeExact(c.orders, key)
@@ -74,10 +75,15 @@ func (c *exactCodec) cut(text string) (key, rest string) {
 	return text[:c.width], text[c.width+1:]
 }
 
-func (c *exactCodec) Row(raw scripts.Reply, i int) (key, playerID string) {
-	member := raw.Text(i)
-	split := min(c.width, len(member))
-	return member[:split], member[split:]
+func (c *exactCodec) Rows(packed scripts.Reply) []Row {
+	text := packed.Text(0)
+	rows := make([]Row, 0, strings.Count(text, "\n")+1) // a key may have line breaks too
+	for len(text) > c.width {
+		row := Row{Key: text[:c.width]}
+		row.PlayerID, text, _ = strings.Cut(text[c.width:], "\n")
+		rows = append(rows, row)
+	}
+	return rows
 }
 
 type compositeCodec struct{}
@@ -85,7 +91,6 @@ type compositeCodec struct{}
 func (compositeCodec) Columns(values []int64) string { return strconv.FormatInt(values[0], 10) }
 func (compositeCodec) Zero() string                  { return "0" }
 func (compositeCodec) Micros(t time.Time) int64      { return t.Truncate(time.Second).UnixMicro() }
-func (compositeCodec) Rows(raw scripts.Reply) int    { return len(raw) / 2 }
 
 func (compositeCodec) Decode(key string) ([]int64, time.Time) {
 	score, at := ranking.DecodeComposite(StoredScore(key))
@@ -109,6 +114,10 @@ func (compositeCodec) cut(text string) (key, rest string) {
 	return key, rest
 }
 
-func (compositeCodec) Row(raw scripts.Reply, i int) (key, playerID string) {
-	return raw.Text(2*i + 1), raw.Text(2 * i)
+func (compositeCodec) Rows(packed scripts.Reply) []Row {
+	rows := make([]Row, len(packed)/2)
+	for i := range rows {
+		rows[i] = Row{Key: packed.Text(2*i + 1), PlayerID: packed.Text(2 * i)}
+	}
+	return rows
 }

@@ -27,7 +27,7 @@ type Target struct {
 	Board Board
 	Table Table
 	// Revision and Current are what the caller assumed.
-	Revision int64
+	Revision string
 	Current  Period
 	// Layout is nil on a plain board.
 	Layout *Layout

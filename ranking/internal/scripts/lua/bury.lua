@@ -4,7 +4,7 @@ local call = redis.call
 
 if window.isMissed(args) then return window.REFUSAL end
 local board = boards.open(args.board, '0')
-if board.revision and board.revision ~= args.revision then return { 0, 0 } end
+if board.revision and board.revision ~= int(args.revision) then return { 0, 0 } end
 
 call('HDEL', board.state, 'revision') -- first, as a full Redis never refuses a delete
 if board.revision then

@@ -25,12 +25,9 @@ end
 
 local function slice(first, last)
   if first > last then return { first } end
-  local rows, players = encoding.rowsBetween(t, first, last), {}
-  if t.hasMetadata then
-    for i = 1, last - first + 1 do players[i] = select(2, encoding.row(t, rows, i)) end
-  end
-  local rank, shared = tables.ranksAt(t, first, t.style ~= 'UNIQUE' and encoding.row(t, rows, 1))
-  return { first, rank, shared, rows, tables.metadataOf(t, players) }
+  local rows = encoding.rowsBetween(t, first, last)
+  local rank, shared = tables.ranksAt(t, first, t.style ~= 'UNIQUE' and encoding.keyIn(t, rows, 1))
+  return { first, rank, shared, encoding.pack(rows), t.hasMetadata and tables.metadataOf(t, encoding.playersIn(t, rows)) or nil }
 end
 
 local function page(q)

@@ -3,16 +3,16 @@
 -- It stays in pieces until it is sent, since Lua hashes every string that it makes.
 local int, states, time = require('int'), require('states'), require('time')
 local call, format = redis.call, string.format
-local HISTORY_RECORDS, HISTORY_MICROS = 10000, 3600000000
+local HISTORY_RECORDS, HISTORY_MICROS, HISTORY_MILLIS = 10000, 3600000000, '3600000'
 local boards = {}
 
--- The board's revision is false if it is not live. Its next version is at least its floor.
+-- The board's revision is text, or false if it is not live. Its next version is at least its floor.
 function boards.open(names, tableId, target)
   local state = states.find(names.state)
   local stored = call('HMGET', state, 'revision', 'version', 'period', 'mark', 'sinceMark', 'erasedAt')
   local version = tonumber(stored[2]) or 0
   return {
-    names = names, state = state, revision = stored[1] and tonumber(stored[1]), version = version,
+    names = names, state = state, revision = stored[1], version = version,
     announcedPeriod = tonumber(stored[3]), trimTo = stored[4] or '0', sinceTrim = tonumber(stored[5]) or 0,
     erasedAt = stored[6], published = version, pieces = {}, lastTableId = tableId,
     target = target, floor = time, now = time,
@@ -68,13 +68,14 @@ function boards.publish(board, tableId)
   local message, id = table.concat(pieces), int(board.version)
   -- Trimming by whole nodes (~) leaves no deleted record's bytes behind.
   call('XADD', history, 'MINID', '~', int(time - HISTORY_MICROS), id .. '-0', 'm', message)
-  call('PEXPIRE', history, int(HISTORY_MICROS / 1000))
+  call('PEXPIRE', history, HISTORY_MILLIS)
   -- A message holds many records, so the stream's own length is no measure of them.
   if board.sinceTrim >= HISTORY_RECORDS then
     call('XTRIM', history, 'MINID', '~', board.trimTo)
+    call('HSET', board.state, 'mark', id)
     board.trimTo, board.sinceTrim = id, 0
   end
-  call('HSET', board.state, 'version', id, 'mark', board.trimTo, 'sinceMark', int(board.sinceTrim))
+  call('HSET', board.state, 'version', id, 'sinceMark', int(board.sinceTrim))
   board.published, board.pieces = board.version, {}
   -- An ACL user may lack the channel. Feeds then catch up from the history.
   redis.pcall('PUBLISH', board.names.channel, message)

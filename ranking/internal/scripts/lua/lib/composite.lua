@@ -55,7 +55,15 @@ function encoding.countBefore(t, key, player, inclusive)
 end
 
 function encoding.rowsBetween(t, first, last) return call('ZREVRANGE', t.order, int(first - 1), int(last - 1), 'WITHSCORES') end
-function encoding.row(_, rows, i) return rows[2 * i], rows[2 * i - 1] end
+function encoding.keyIn(_, rows, i) return rows[2 * i] end
+
+function encoding.playersIn(_, rows)
+  local players = {}
+  for i = 1, #rows / 2 do players[i] = rows[2 * i - 1] end
+  return players
+end
+
+function encoding.pack(rows) return rows end
 
 function encoding.replace(t, player, _, new)
   if new then call('ZADD', t.order, new, player) else call('ZREM', t.order, player) end

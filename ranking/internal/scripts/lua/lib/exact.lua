@@ -98,11 +98,16 @@ end
 
 function encoding.rowsBetween(t, first, last) return call('ZRANGE', t.order, int(first - 1), int(last - 1)) end
 
--- Returns a row's key and player.
-function encoding.row(t, rows, i)
-  local width = #t.zero + CLOCKS_BYTES
-  return sub(rows[i], 1, width), sub(rows[i], width + 1)
+function encoding.keyIn(t, rows, i) return sub(rows[i], 1, #t.zero + CLOCKS_BYTES) end
+
+function encoding.playersIn(t, rows)
+  local players, start = {}, #t.zero + CLOCKS_BYTES + 1
+  for i = 1, #rows do players[i] = sub(rows[i], start) end
+  return players
 end
+
+-- One text costs Redis, and its client, far less than one for each row. No player's id has a line break.
+function encoding.pack(rows) return { table.concat(rows, '\n') } end
 
 function encoding.saveKeys(t)
   if #t.unsaved == 0 then return end

@@ -72,8 +72,7 @@ function leagues.settle(base, league, id, zero)
   for _, range in ipairs({ { 1, rules.promote }, { league.size - rules.demote + 1, league.size } }) do
     local first, result = range[1], divisionAfter(league, division, range[1])
     local rows = first <= range[2] and result ~= division and encoding.rowsBetween(t, first, range[2]) or {}
-    for i = 1, #rows do
-      local _, player = encoding.row(t, rows, i)
+    for _, player in ipairs(encoding.playersIn(t, rows)) do
       if call('HGET', careersOf(base), player) == id .. '\t' then call('HSET', careersOf(base), player, id .. '\t' .. int(result)) end
     end
     settled = settled + #rows

@@ -5,7 +5,7 @@ local call = redis.call
 local teams = {}
 
 local function keyAt(t, position)
-  return position <= t.total and (encoding.row(t, encoding.rowsBetween(t, position, position), 1))
+  return position <= t.total and encoding.keyIn(t, encoding.rowsBetween(t, position, position), 1)
 end
 
 -- Returns the keys of the entry that now counts and of the one that no longer does; either may be absent.

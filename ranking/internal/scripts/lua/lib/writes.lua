@@ -94,7 +94,7 @@ function writes.run(args, board, grows, apply)
   if status ~= 'ok' then return { status } end
 
   -- A full Redis can refuse only a script's first write, and never refuses a delete.
-  if grows then call('HSET', board.state, 'revision', int(board.revision)) else call('DEL', args.lastReply) end
+  if grows then call('HSET', board.state, 'revision', board.revision) else call('DEL', args.lastReply) end
   announcePeriod(board)
   for _, follower in ipairs(args.followers) do
     -- The version of one that has closed must not tell when its source was written.
