@@ -31,7 +31,7 @@ func TestEveryWorkloadIsComparedWithTheBaseline(t *testing.T) {
 
 	tables := strings.Split(strings.TrimSpace(out.String()), "\n\n")
 	tables, summary := tables[:len(tables)-1], tables[len(tables)-1]
-	require.Len(t, tables, len(o.Only)-1+len(workloads))
+	require.Len(t, tables, plainTables(o))
 	for _, table := range tables {
 		title, _, _ := strings.Cut(table, "\n")
 		assert.Regexp(t, `\n +Tiebreak +\d.*\n +Baseline +\d.*\n +ratio `, table)

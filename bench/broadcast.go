@@ -11,13 +11,21 @@ import (
 	"time"
 )
 
-var topTen = operation(`subscription($board: String!) { entriesChanged(leaderboard: $board, first: 10) { nodes `+rowFields+` } }`, "")
+const topTenQuery = `subscription($board: String!) { entriesChanged(leaderboard: $board, first: 10) { nodes ` + rowFields + ` } }`
+
+// view is a subscription to a top 10, and the player who leads it.
+type view struct {
+	operation string
+	leader    int
+}
+
+var topTen = view{operation: operation(topTenQuery, "")}
 
 // announce returns the request that makes a server tell its sockets that the leader has this score.
 type announce func(score int) string
 
 func announceToTiebreak(score int) string {
-	return graphQL(serverKey, submitQuery, fmt.Sprintf(`,"player":%q,"score":%d`, playerID(0), score))
+	return graphQL(serverKey, submitQuery(entryField), fmt.Sprintf(`,"player":%q,"score":%d`, playerID(0), score))
 }
 
 // broadcast compares one top 10 on many sockets with a bare server that sends the same bytes.
@@ -28,7 +36,7 @@ func (b *bench) broadcast(ctx context.Context) error {
 		if err := s.restartServer(ctx); err != nil {
 			return nil, err
 		}
-		return b.fanOut(ctx, s.server, announceToTiebreak)
+		return b.fanOut(ctx, s.server, announceToTiebreak, topTen)
 	}
 	if b.baseline != nil {
 		return b.againstPeer(title, onTiebreak)
@@ -55,7 +63,7 @@ func (b *bench) broadcast(ctx context.Context) error {
 				return nil, err
 			}
 			defer bare.close()
-			return b.fanOut(ctx, bare, announceToBare)
+			return b.fanOut(ctx, bare, announceToBare, topTen)
 		}})
 	return err
 }
@@ -65,7 +73,7 @@ func (b *bench) topTenMessage(ctx context.Context) (message []byte, err error) {
 	if _, err := b.tiebreak.server.call(ctx, announceToTiebreak(scoreRange)); err != nil {
 		return nil, err
 	}
-	keep := subscription{topTen, func(received []byte) error {
+	keep := subscription{topTen.operation, func(received []byte) error {
 		message = slices.Clone(received)
 		return nil
 	}}
@@ -79,13 +87,16 @@ type audience struct {
 	arrivals chan time.Time
 }
 
-func (a *audience) subscription() subscription {
+func (a *audience) subscription(v view) subscription {
 	var c checker
 	last := 0
-	return subscription{topTen, func(message []byte) error {
+	return subscription{v.operation, func(message []byte) error {
 		now := time.Now()
 		if err := c.check(message, request{rows: 10}, nil); err != nil {
 			return err
+		}
+		if leader := c.rows[0].player; leader != v.leader {
+			return fmt.Errorf("wrong answer, %s leads instead of %s", playerID(leader), playerID(v.leader))
 		}
 		score := c.rows[0].score
 		if want := int(a.score.Load()); score != want || score == last {
@@ -99,8 +110,10 @@ func (a *audience) subscription() subscription {
 	}}
 }
 
-// fanOut changes the leader's score once a second, and times its arrival on every socket.
-func (b *bench) fanOut(ctx context.Context, server process, change announce) (measured sample, err error) {
+const cpuPerMessage = "server µs/message"
+
+// fanOut changes the leader's score once a second, and times its arrival on every socket. The sockets take the views in turn.
+func (b *bench) fanOut(ctx context.Context, server process, change announce, views ...view) (measured sample, err error) {
 	a := audience{arrivals: make(chan time.Time, b.Sockets)}
 	a.score.Store(scoreRange)
 	if _, err := server.call(ctx, change(scoreRange)); err != nil {
@@ -108,7 +121,7 @@ func (b *bench) fanOut(ctx context.Context, server process, change announce) (me
 	}
 	subscriptions := make([]subscription, b.Sockets)
 	for i := range subscriptions {
-		subscriptions[i] = a.subscription()
+		subscriptions[i] = a.subscription(views[i%len(views)])
 	}
 
 	_, residentEmpty := server.usage()
@@ -142,7 +155,7 @@ func (b *bench) fanOut(ctx context.Context, server process, change announce) (me
 			{"p99 ms", percentile(sinceAck, 99)},
 			{"p50 ms", percentile(sinceAck, 50)},
 			{"p99 ms from send", percentile(sinceSent, 99)}, // a late acknowledgement would flatter the other two
-			{"server µs/message", (cpu - cpuBefore) * 1e6 / float64(len(sinceAck))},
+			{cpuPerMessage, (cpu - cpuBefore) * 1e6 / float64(len(sinceAck))},
 			{"KB/idle socket", (residentIdle - residentEmpty) / 1e3 / float64(b.Sockets)},
 		}
 		return nil

@@ -81,9 +81,10 @@ func (c *checker) check(body []byte, r request, inputs []row) error {
 	return nil
 }
 
+// checkWritten wants the inputs back in order, each as often as the others.
 func checkWritten(rows, inputs []row) error {
 	for i, got := range rows {
-		if sent := inputs[i]; got.player != sent.player || got.score != sent.score || got.rank < 1 {
+		if sent := inputs[i*len(inputs)/len(rows)]; got.player != sent.player || got.score != sent.score || got.rank < 1 {
 			return fmt.Errorf("row %d is not %s with score %d and a rank", i+1, playerID(sent.player), sent.score)
 		}
 	}

@@ -38,20 +38,22 @@ func TestCheckAcceptsOnlyRightRows(t *testing.T) {
 		rows    []row
 		fault   string
 	}{
-		"top":                  {topTwo, []row{{3, 1, 90}, {7, 2, 90}}, ""},
-		"around":               {twoAround, []row{{3, 40, 60}, {7, 41, 0}}, ""},
-		"write":                {write, []row{{7, 41, 50}}, ""},
-		"no rows":              {topTwo, nil, "0 rows instead of 2"},
-		"too many rows":        {topTwo, []row{{3, 1, 9}, {7, 2, 8}, {4, 3, 7}}, "3 rows instead of 2"},
-		"not from the top":     {topTwo, []row{{3, 2, 90}, {7, 3, 80}}, "first rank 2"},
-		"ranks from zero":      {twoAround, []row{{3, 0, 90}, {7, 1, 80}}, "first rank 0"},
-		"gap in the ranks":     {topTwo, []row{{3, 1, 90}, {7, 3, 80}}, "does not follow"},
-		"rising scores":        {topTwo, []row{{3, 1, 80}, {7, 2, 90}}, "does not follow"},
-		"one player twice":     {topTwo, []row{{3, 1, 90}, {3, 2, 80}}, "does not follow"},
-		"around someone else":  {twoAround, []row{{3, 40, 60}, {8, 41, 50}}, "no row for p0000007"},
-		"wrote someone else":   {write, []row{{8, 41, 50}}, "is not p0000007"},
-		"wrote another score":  {write, []row{{7, 41, 51}}, "with score 50"},
-		"wrote without a rank": {write, []row{{7, 0, 50}}, "and a rank"},
+		"top":                   {topTwo, []row{{3, 1, 90}, {7, 2, 90}}, ""},
+		"around":                {twoAround, []row{{3, 40, 60}, {7, 41, 0}}, ""},
+		"write":                 {write, []row{{7, 41, 50}}, ""},
+		"write to two tables":   {request{inputs: 1, rows: 2, writes: true}, []row{{7, 41, 50}, {7, 3, 50}}, ""},
+		"one table left behind": {request{inputs: 1, rows: 2, writes: true}, []row{{7, 41, 50}, {7, 3, 49}}, "row 2 is not"},
+		"no rows":               {topTwo, nil, "0 rows instead of 2"},
+		"too many rows":         {topTwo, []row{{3, 1, 9}, {7, 2, 8}, {4, 3, 7}}, "3 rows instead of 2"},
+		"not from the top":      {topTwo, []row{{3, 2, 90}, {7, 3, 80}}, "first rank 2"},
+		"ranks from zero":       {twoAround, []row{{3, 0, 90}, {7, 1, 80}}, "first rank 0"},
+		"gap in the ranks":      {topTwo, []row{{3, 1, 90}, {7, 3, 80}}, "does not follow"},
+		"rising scores":         {topTwo, []row{{3, 1, 80}, {7, 2, 90}}, "does not follow"},
+		"one player twice":      {topTwo, []row{{3, 1, 90}, {3, 2, 80}}, "does not follow"},
+		"around someone else":   {twoAround, []row{{3, 40, 60}, {8, 41, 50}}, "no row for p0000007"},
+		"wrote someone else":    {write, []row{{8, 41, 50}}, "is not p0000007"},
+		"wrote another score":   {write, []row{{7, 41, 51}}, "with score 50"},
+		"wrote without a rank":  {write, []row{{7, 0, 50}}, "and a rank"},
 	} {
 		for _, body := range []string{tiebreakBody(c.rows...), podiumBody(c.rows...)} {
 			err := new(checker).check([]byte(body), c.request, sent[:c.request.inputs])
@@ -121,10 +123,11 @@ func TestSocketsRejectStaleAndForeignValues(t *testing.T) {
 	}
 	var a audience
 	a.score.Store(100)
-	receive = a.subscription().receive
+	receive = a.subscription(topTen).receive
 	assert.Error(t, receive(ledBy(99)), "stale")
 	assert.NoError(t, receive(ledBy(100)))
 	assert.Error(t, receive(ledBy(100)), "repeated")
+	assert.ErrorContains(t, a.subscription(view{leader: 10}).receive(ledBy(100)), "leads instead of")
 }
 
 func TestRatioIsTheMedianOfRoundsThatAlternate(t *testing.T) {

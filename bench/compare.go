@@ -16,6 +16,14 @@ type figure struct {
 // sample is what one run measured, with the headline figure first.
 type sample []figure
 
+// headedBy makes the figure of that name the headline.
+func (s sample) headedBy(name string) sample {
+	if i := slices.IndexFunc(s, func(f figure) bool { return f.name == name }); i > 0 {
+		return slices.Concat(s[i:i+1], s[:i], s[i+1:])
+	}
+	return s
+}
+
 type side struct {
 	name string
 	run  func() (sample, error)
@@ -54,6 +62,14 @@ func (b *bench) compare(title string, sides ...side) (float64, error) {
 	table := tabwriter.NewWriter(b.out, 12, 0, 2, ' ', tabwriter.AlignRight)
 	fmt.Fprintf(table, "\n%s\n%s\n", title, strings.Join(lines, "\n"))
 	return headline, table.Flush()
+}
+
+// runOnce prints one run of each side, in order, for figures that need no rounds or take a fill each.
+func (b *bench) runOnce(title string, sides ...side) error {
+	once := *b
+	once.Rounds = 1
+	_, err := once.compare(title, sides...)
+	return err
 }
 
 func line(label string, s sample, cell func(figure) string) string {

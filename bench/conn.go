@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"net/http/httputil"
+	"slices"
 	"time"
 )
 
@@ -67,9 +68,18 @@ func (c *conn) exchange(inputs []row) error {
 		put(hole, inputs[i*len(inputs)/len(c.playerHoles)].player, '0') // a bare list names each player twice
 	}
 	for i, hole := range c.scoreHoles {
-		put(hole, inputs[i].score, scorePadding)
+		put(hole, inputs[i*len(inputs)/len(c.scoreHoles)].score, scorePadding)
 	}
-	if _, err := c.Write(c.wire); err != nil {
+	for part := range slices.Chunk(c.wire, len(c.wire)/max(c.request.parts, 1)) {
+		if err := c.roundTrip(part, inputs); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *conn) roundTrip(wire []byte, inputs []row) error {
+	if _, err := c.Write(wire); err != nil {
 		return err
 	}
 	if c.request.bare {
@@ -83,12 +93,16 @@ func (c *conn) exchange(inputs []row) error {
 
 // call sends one request that is not part of a load, and returns the body of its answer.
 func (p process) call(ctx context.Context, wire string) ([]byte, error) {
-	c, err := dial(ctx, p.addr, request{wire: wire})
+	return p.callWith(ctx, request{wire: wire}, nil)
+}
+
+func (p process) callWith(ctx context.Context, r request, inputs []row) ([]byte, error) {
+	c, err := dial(ctx, p.addr, r)
 	if err != nil {
 		return nil, err
 	}
 	defer c.Close()
-	err = c.exchange(nil)
+	err = c.exchange(inputs)
 	return c.body.Bytes(), err
 }
 

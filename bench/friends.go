@@ -94,9 +94,8 @@ func (b *bench) watchFriends(ctx context.Context, s *system) (measured sample, e
 	if err := s.restartServer(ctx); err != nil {
 		return nil, err
 	}
-	pool := *s
-	pool.players = min(s.players, friendPool)
-	scores := b.pacedScores(&pool)
+	pool := s.among(0, min(s.players, friendPool))
+	scores := b.pacedScores(pool)
 	scores.rate = friendRate
 
 	arrived := make(chan time.Duration, int(b.Duration.Seconds()*friendRate)+1)

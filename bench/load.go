@@ -67,7 +67,7 @@ func (l load) repeat(ctx context.Context, c *conn, index int, start time.Time) (
 		}
 		for i := range inputs {
 			// Connections share no players, or Podium's submit, which is not atomic, could return another's score.
-			inputs[i] = row{player: rand.IntN(l.system.players/l.connections)*l.connections + index, score: rand.IntN(scoreRange)}
+			inputs[i] = row{player: l.system.firstPlayer + rand.IntN(l.system.players/l.connections)*l.connections + index, score: rand.IntN(scoreRange)}
 		}
 		if err := c.exchange(inputs); err != nil {
 			return nil, err
@@ -90,7 +90,7 @@ func (b *bench) throughput(ctx context.Context, s *system, r request) (sample, e
 		return server, s.redisCPU(ctx), self
 	}
 	serverBefore, redisBefore, selfBefore := cpu()
-	latencies, rate, err := load{system: s, request: r, connections: b.Connections, duration: b.Duration}.run(ctx)
+	latencies, rate, err := load{system: s, request: r, connections: min(b.Connections, s.players), duration: b.Duration}.run(ctx)
 	if err != nil {
 		return nil, err
 	}

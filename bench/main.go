@@ -21,10 +21,11 @@ import (
 
 type options struct {
 	Only           []string      `enum:"${workloads}" default:"${workloads}" placeholder:"NAME" help:"Workloads to run, from ${workloads}. All by default."`
-	Players        int           `default:"1000000" help:"Players on the board."`
+	Players        int           `default:"1000000" help:"Players on the board, and in period."`
 	LargePlayers   int           `default:"10000000" help:"Players on the second board of scale."`
+	TablePlayers   int           `default:"100000" help:"Players in followers, leagues, teams, table-reads and table-memory."`
 	Connections    int           `default:"64" help:"Connections that send requests."`
-	Sockets        int           `default:"10000" help:"Websockets in broadcast and watchers."`
+	Sockets        int           `default:"10000" help:"Websockets in broadcast, watchers and league-sockets."`
 	WriteRate      int           `default:"1000" help:"Scores a second in mixed and watchers."`
 	FriendLists    int           `default:"150" help:"Subscribers in friends, each with a list of its own."`
 	FriendRows     int           `default:"1" help:"Rows that each of them shows, up to 100."`
@@ -35,7 +36,7 @@ type options struct {
 	BaselineServer string        `type:"existingfile" placeholder:"FILE" help:"Compare every workload with this tiebreak binary instead."`
 	Redis          string        `placeholder:"HOST:PORT" help:"A running Redis to use instead of starting one. It stays filled for the next time."`
 	PodiumURL      *url.URL      `and:"podium" placeholder:"URL" help:"A running Podium to compare with."`
-	PodiumRedis    string        `and:"podium" placeholder:"HOST:PORT" help:"Podium's Redis, to fill the key ${board}."`
+	PodiumRedis    string        `and:"podium" placeholder:"HOST:PORT" help:"Podium's Redis, to fill keys that start with ${board}."`
 	PodiumPID      int           `name:"podium-pid" placeholder:"PID" help:"Podium's process, to report its CPU and memory."`
 	Chart          string        `type:"path" placeholder:"FILE" help:"Write the ratios to Podium as an SVG chart."`
 }
@@ -63,6 +64,10 @@ func (o *options) Validate() error {
 		return errors.New("--connections, --sockets, --write-rate, --friend-lists, --friend-rows, --rounds and --duration must be positive")
 	case min(o.Players, o.LargePlayers) < max(listSize, pacedConnections, o.Connections) || max(o.Players, o.LargePlayers) > maxPlayers:
 		return fmt.Errorf("--players and --large-players must be from %d to %d", max(listSize, pacedConnections, o.Connections), maxPlayers)
+	case o.TablePlayers < minTablePlayers || o.TablePlayers > maxTablePlayers:
+		return fmt.Errorf("--table-players must be from %d to %d", minTablePlayers, maxTablePlayers)
+	case o.hasBaseline() && !o.usesPlainBoard():
+		return errors.New("the workloads on other tables have baselines of their own: remove --baseline and --baseline-server")
 	}
 	return nil
 }
@@ -74,8 +79,9 @@ func isLoopback(addr string) bool {
 
 func newParser(o *options) *kong.Kong {
 	return kong.Must(o, kong.Name("bench"), kong.Description("Measures Tiebreak. Run it from inside the module."), kong.Vars{
-		"workloads": "memory,submit,rank,around,top10,top100,mixed,lists,broadcast,watchers,friends,scale",
-		"board":     board,
+		"workloads": "memory,submit,rank,around,top10,top100,mixed,lists,broadcast,watchers,friends,scale," +
+			"followers,leagues,teams,table-reads,period,league-sockets,table-memory",
+		"board": board,
 	})
 }
 
@@ -95,8 +101,8 @@ func main() {
 type bench struct {
 	options
 	out      io.Writer
-	dir      string // holds the binaries that the run builds
-	tiebreak *system
+	dir      string  // holds the binaries that the run builds
+	tiebreak *system // nil if only workloads on other tables run
 	podium   *system // nil without --podium-url
 	baseline *system // nil without --baseline or --baseline-server
 	bars     []bar
@@ -116,10 +122,12 @@ func run(ctx context.Context, o options, out io.Writer) error {
 			return err
 		}
 	}
-	if b.tiebreak, err = startTiebreak(ctx, "Tiebreak", b.Server, o.Redis, o.Players); err != nil {
-		return err
+	if o.usesPlainBoard() {
+		if b.tiebreak, err = startTiebreak(ctx, "Tiebreak", b.Server, o.Redis, o.Players); err != nil {
+			return err
+		}
+		defer b.tiebreak.close()
 	}
-	defer b.tiebreak.close()
 	if o.PodiumURL != nil {
 		if b.podium, err = b.attachPodium(ctx); err != nil {
 			return err
@@ -134,6 +142,9 @@ func run(ctx context.Context, o options, out io.Writer) error {
 	}
 
 	for _, name := range o.Only {
+		if o.hasBaseline() && isOnOtherTables(name) {
+			continue // The release has none.
+		}
 		log.Printf("running %s", name)
 		if err := b.runWorkload(ctx, name); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
@@ -149,6 +160,9 @@ func run(ctx context.Context, o options, out io.Writer) error {
 }
 
 func (b *bench) runWorkload(ctx context.Context, name string) error {
+	if isOnOtherTables(name) {
+		return tableWorkloads[name](b, ctx)
+	}
 	if i := slices.IndexFunc(workloads, func(w workload) bool { return w.name == name }); i >= 0 {
 		return b.againstPeer(workloads[i].title, func(s *system) (sample, error) {
 			return b.throughput(ctx, s, s.request(workloads[i]))

@@ -13,7 +13,7 @@ import (
 	"github.com/tiebreak/tiebreak/internal/redistest"
 )
 
-const tiny = "--players 200 --large-players 1500 --connections 4 --sockets 20 --write-rate 200 --friend-lists 3 --rounds 1 --duration 100ms"
+const tiny = "--players 200 --large-players 1500 --table-players 200 --connections 4 --sockets 20 --write-rate 200 --friend-lists 3 --rounds 1 --duration 100ms"
 
 func parse(args string) (o options, err error) {
 	_, err = newParser(&o).Parse(strings.Fields(args))
@@ -34,8 +34,10 @@ func TestOptions(t *testing.T) {
 		"--chart ratios.svg":                                                "needs --podium-url",
 		"--players 99":                                                      "from 100 to 10000000",
 		"--baseline --podium-url http://[::1]:1 --podium-redis 127.0.0.1:2": "the only peer",
-		"--rounds 0":  "positive",
-		"--only top5": "top5",
+		"--table-players 199":                                               "from 200 to",
+		"--baseline --only teams":                                           "baselines of their own",
+		"--rounds 0":                                                        "positive",
+		"--only top5":                                                       "top5",
 	} {
 		_, err := parse(args)
 		assert.ErrorContains(t, err, fault, args)
@@ -65,9 +67,15 @@ func TestEveryWorkloadRunsAtATinySize(t *testing.T) {
 	var out strings.Builder
 	require.NoError(t, run(t.Context(), o, &out))
 
-	for _, label := range []string{"Tiebreak", "Bare Redis", "Bare gorilla", "20 watchers", "2 watchers", "1500 players", "200 players"} {
+	for _, label := range []string{"Tiebreak", "Bare Redis", "Bare gorilla", "20 watchers", "2 watchers", "1500 players", "200 players",
+		"One score", "Six scores", "20 leagues", "10 leagues", "200 members", "10 members", "Segment", "League", "Teams", "Plain board",
+		"Ends", "Expires", "Is reset", "2 leagues", "One table", "Follower"} {
 		assert.Regexp(t, `(?m)^ +`+label+` +\d`, out.String())
 	}
 	tables := strings.Split(strings.TrimSpace(out.String()), "\n\n")
-	assert.Len(t, tables, len(o.Only)-1+len(workloads), "scale prints a table for each request")
+	const onOtherTables = 2 + 2 + 2 + 6 + 1 + 1 + 1
+	assert.Len(t, tables, plainTables(o)+onOtherTables)
 }
+
+// plainTables counts what the workloads on the plain board print. Scale prints a table for each request.
+func plainTables(o options) int { return len(o.Only) - len(tableWorkloads) - 1 + len(workloads) }

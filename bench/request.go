@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -14,13 +15,17 @@ const (
 	scoreRange = 100_000
 	listSize   = 100
 
-	rowFields = "{ playerId rank score }"
+	rowFields        = "{ playerId rank score }"
+	entryField       = "entry " + rowFields
+	playerEntryField = "entry(playerId: $player) " + rowFields
+	aroundField      = "around(playerId: $player, size: 10) { nodes " + rowFields + " }"
 )
 
 // request is a template, and what a right answer to it holds.
 type request struct {
 	wire   string
 	inputs int  // players named in it, each with a score if it writes
+	parts  int  // if set, wire is that many requests of one length, each sent when the last is answered
 	rows   int  // rows in the answer; with 0 it need only be free of errors
 	writes bool // the answer repeats the players and scores that were sent
 	bare   bool // Redis commands, not HTTP
@@ -34,22 +39,30 @@ type workload struct {
 
 var (
 	submit = workload{"submit", "Submit a score",
-		request{inputs: 1, rows: 1, writes: true, wire: graphQL(serverKey, submitQuery, `,"player":"p`+playerHole+`","score":`+scoreHole)},
+		submitTo(board, entryField, 1),
 		request{inputs: 1, rows: 1, writes: true, wire: podium("PUT", "members/p"+playerHole+"/score", `{"score":`+scoreHole+`}`)},
 	}
 	rank = workload{"rank", "A player's rank",
-		request{inputs: 1, rows: 1, wire: playerQuery(`entry(playerId: $player) ` + rowFields)},
+		request{inputs: 1, rows: 1, wire: playerQuery(board, playerEntryField)},
 		request{inputs: 1, rows: 1, wire: podium("GET", "members/p"+playerHole+"/rank", "")},
 	}
 	around = workload{"around", "10 around a player",
-		request{inputs: 1, rows: 10, wire: playerQuery(`around(playerId: $player, size: 10) { nodes ` + rowFields + ` }`)},
+		request{inputs: 1, rows: 10, wire: playerQuery(board, aroundField)},
 		request{inputs: 1, rows: 10, wire: podium("GET", "members/p"+playerHole+"/around?pageSize=10", "")},
 	}
 	workloads = []workload{submit, rank, around, top(10), top(100)}
 )
 
-const submitQuery = `mutation($board: String!, $player: ID!, $score: Score!) { ` +
-	`submitScore(input: {leaderboard: $board, playerId: $player, score: $score}) { entry ` + rowFields + ` } }`
+func submitQuery(fields string) string {
+	return `mutation($board: String!, $player: ID!, $score: Score!) { ` +
+		`submitScore(input: {leaderboard: $board, playerId: $player, score: $score}) { ` + fields + ` } }`
+}
+
+// submitTo sends one score, which each row that the fields select must repeat.
+func submitTo(name, fields string, rows int) request {
+	return request{inputs: 1, rows: rows, writes: true,
+		wire: post(serverKey, operationOn(name, submitQuery(fields), `,"player":"p`+playerHole+`","score":`+scoreHole))}
+}
 
 func top(size int) workload {
 	const query = `query($board: String!, $first: Int!) { leaderboard(name: $board) { entries(first: $first) { nodes ` + rowFields + ` } } }`
@@ -60,14 +73,27 @@ func top(size int) workload {
 	}
 }
 
-func playerQuery(field string) string {
-	return graphQL(serverKey, `query($board: String!, $player: ID!) { leaderboard(name: $board) { `+field+` } }`, `,"player":"p`+playerHole+`"`)
+func boardQuery(name, fields string) string {
+	return post(serverKey, operationOn(name, `query($board: String!) { leaderboard(name: $board) { `+fields+` } }`, ""))
+}
+
+func playerQuery(name, fields string) string {
+	return post(serverKey, operationOn(name, `query($board: String!, $player: ID!) { leaderboard(name: $board) { `+fields+` } }`, `,"player":"p`+playerHole+`"`))
 }
 
 func submitList(size int) request {
-	const query = `mutation($inputs: [SubmitScoreInput!]!) { submitScores(inputs: $inputs) { submission { entry ` + rowFields + ` } error { message } } }`
-	inputs := strings.Repeat(`,{"leaderboard":"`+board+`","playerId":"p`+playerHole+`","score":`+scoreHole+`}`, size)[1:]
-	return request{inputs: size, rows: size, writes: true, wire: post(serverKey, fmt.Sprintf(`{"query":%q,"variables":{"inputs":[%s]}}`, query, inputs))}
+	return submitInputs(slices.Repeat([]string{scoreInput(board, "p"+playerHole, scoreHole, "")}, size))
+}
+
+// scoreInput is a SubmitScoreInput in JSON. Each field in more follows a comma.
+func scoreInput(name, player, score, more string) string {
+	return fmt.Sprintf(`{"leaderboard":%q,"playerId":%q,"score":%s%s}`, name, player, score, more)
+}
+
+func submitInputs(inputs []string) request {
+	const query = `mutation($inputs: [SubmitScoreInput!]!) { submitScores(inputs: $inputs) { submission { ` + entryField + ` } error { message } } }`
+	return request{inputs: len(inputs), rows: len(inputs), writes: true,
+		wire: post(serverKey, fmt.Sprintf(`{"query":%q,"variables":{"inputs":[%s]}}`, query, strings.Join(inputs, ",")))}
 }
 
 // bareList is a pipeline of ZADD and ZREVRANK for each of size players.
@@ -84,8 +110,10 @@ func bareList(size int) request {
 }
 
 // operation is a GraphQL request body. Its variables are $board and those in more, each after a comma.
-func operation(query, more string) string {
-	return fmt.Sprintf(`{"query":%q,"variables":{"board":%q%s}}`, query, board, more)
+func operation(query, more string) string { return operationOn(board, query, more) }
+
+func operationOn(name, query, more string) string {
+	return fmt.Sprintf(`{"query":%q,"variables":{"board":%q%s}}`, query, name, more)
 }
 
 func graphQL(key, query, more string) string { return post(key, operation(query, more)) }

@@ -32,8 +32,7 @@ func (b *bench) memory(ctx context.Context) error {
 
 func (b *bench) compareMemory(ctx context.Context, systems ...*system) error {
 	_, err := b.compare("Redis memory", sidesOf(func(s *system) (sample, error) {
-		used := s.info(ctx, "Memory", "used_memory") - s.info(ctx, "Memory", "used_memory_startup")
-		return sample{{"bytes/entry", used / float64(s.players)}}, nil
+		return sample{{"bytes/entry", s.usedMemory(ctx) / float64(s.players)}}, nil
 	}, systems...)...)
 	return err
 }
