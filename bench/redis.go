@@ -42,11 +42,11 @@ func (s *system) blocking(ctx context.Context, step func(context.Context) error)
 		s.client.Do(ctx, "SLOWLOG", "RESET").Err()); err != nil {
 		return nil, err
 	}
-	keysBefore, start := s.client.DBSize(ctx).Val(), time.Now()
+	keysBefore, cpuBefore, start := s.client.DBSize(ctx).Val(), s.redisCPU(ctx), time.Now()
 	if err := step(ctx); err != nil {
 		return nil, err
 	}
-	took := time.Since(start)
+	took, cpu := time.Since(start), s.redisCPU(ctx)-cpuBefore
 	commands, err := s.client.SlowLogGet(ctx, -1).Result()
 	times, slow := []time.Duration{0}, 0.0
 	for _, command := range commands {
@@ -60,9 +60,8 @@ func (s *system) blocking(ctx context.Context, step func(context.Context) error)
 	return sample{
 		{"longest ms", percentile(times, 100)},
 		{"over 20 ms", slow},
-		{"logged", float64(len(times) - 1)},
-		{"p50 ms", percentile(times, 50)},
 		{"seconds", took.Seconds()},
+		{"Redis CPU s", cpu},
 		{"keys before", float64(keysBefore)},
 		{"keys after", float64(s.client.DBSize(ctx).Val())},
 	}, err
