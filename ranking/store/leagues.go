@@ -33,7 +33,7 @@ func (t *Table) League(ctx context.Context, playerID string) (*League, error) {
 	league := &League{Division: seat.Next, Next: seat.Next, Version: head.Version}
 	if seat.League.Table != nil {
 		index, _ := t.Settings.DivisionIndex(seat.League.Scope.Division) // the scope has its name from there
-		league.Division, league.Table = t.Settings.League.Divisions[index], t.store.tableOf(seat.League)
+		league.Division, league.Table = t.Settings.League.Divisions[index], t.sibling(seat.League)
 	} else if !t.table.IsCurrent() {
 		return nil, nil
 	}

@@ -24,11 +24,20 @@ type Table struct {
 	table *boards.Table
 	// confirmed is set for a table that was assumed.
 	confirmed *atomic.Bool
+	// skipsListings is set by [Table.WithoutSegments].
+	skipsListings bool
 }
 
 func (s *Store) tableOf(snapshot boards.Snapshot) *Table {
 	t := snapshot.Table
 	return &Table{Settings: t.Rules.Settings, Period: t.Period, Version: snapshot.Version, Total: snapshot.Total, store: s, table: t}
+}
+
+// sibling returns another table that is read as this one is.
+func (t *Table) sibling(snapshot boards.Snapshot) *Table {
+	other := t.store.tableOf(snapshot)
+	other.skipsListings = t.skipsListings
+	return other
 }
 
 // ID tells the table from every other, of any board or period. It is the same in every process.
@@ -63,7 +72,7 @@ func (s *Store) Assume(name string) *Table {
 func (t *Table) Confirmed() bool { return t.confirmed == nil || t.confirmed.Load() }
 
 func (t *Table) ask(ctx context.Context, read *boards.Read, rows int) (*boards.Answer, error) {
-	read.Table = t.table
+	read.Table, read.SkipsListings = t.table, t.skipsListings
 	a, err := read.Ask(ctx, rows)
 	if err == nil {
 		t.confirmBy(a.Header)
@@ -97,7 +106,7 @@ func (t *Table) AssumeIn(scope ranking.Scope) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	other := t.store.tableOf(boards.Snapshot{Table: scoped, Version: t.Version})
+	other := t.sibling(boards.Snapshot{Table: scoped, Version: t.Version})
 	other.confirmed = t.confirmed
 	return other, nil
 }
@@ -108,7 +117,7 @@ func (t *Table) measured(ctx context.Context) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	return t.store.tableOf(a.Of(t.table)), nil
+	return t.sibling(a.Of(t.table)), nil
 }
 
 // At returns the period that contains at. One in the future, or no longer kept, is [ranking.InvalidInput].
@@ -140,5 +149,5 @@ func (t *Table) period(ctx context.Context, field string, period int64) (*Table,
 	if id == t.table.ID {
 		return t, nil
 	}
-	return t.store.tableOf(boards.Snapshot{Table: other}).measured(ctx)
+	return t.sibling(boards.Snapshot{Table: other}).measured(ctx)
 }

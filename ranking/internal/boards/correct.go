@@ -33,7 +33,7 @@ func (b *Board) Correct(ctx context.Context, c Correction) (*Applied, error) {
 	if v.Refusal != 0 {
 		return nil, done.Rules.explain(v.Refusal)
 	}
-	applied := &Applied{Snapshot: done.Snapshot, Move: v.Move, Note: records.ParseNote(done.rest.List(0).Text(0))}
+	applied := &Applied{Snapshot: done.Snapshot, Move: v.Move, Note: records.ParseNote(done.rest.Text(0))}
 	if c.Metadata != nil {
 		applied.Note.Metadata = *c.Metadata
 	}

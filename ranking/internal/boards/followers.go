@@ -55,6 +55,9 @@ func (r *Rules) withFollowers(ctx context.Context) (_ *Rules, err error) {
 	for _, name := range r.FollowerNames() {
 		b := r.Board.registry.At(name, r.state.followers[name])
 		state, err := b.Describe(ctx)
+		if errors.Is(err, ErrAboveLevel) { // not by its name, which the caller may have no right to know
+			return nil, r.Board.registry.Features.check(r.Board.Name, state.level)
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -16,6 +16,8 @@ type Read struct {
 	// and sets Offset to where this one's start.
 	Players []string
 	Offset  int
+	// SkipsListings lets the entries come without them.
+	SkipsListings bool
 
 	answer *Answer
 }
@@ -87,6 +89,9 @@ type tableReads struct {
 }
 
 func (t *tableReads) add(r *Read) {
+	if table := r.Table; t.args.Listings == nil && !r.SkipsListings && table.hasListings() {
+		t.args.Listings = new(table.Rules.Board.Keys.Listings(table.whole()))
+	}
 	if r.Question == nil {
 		r.answer, r.Offset, t.args.Players = t.among, len(t.args.Players), append(t.args.Players, r.Players...)
 	} else if r.answer = t.answers[r.Question]; r.answer == nil {

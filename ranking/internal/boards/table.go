@@ -56,7 +56,7 @@ func (r *Rules) Table(id keys.TableID) *Table {
 	return t
 }
 
-// scoped returns another table of a whole one's period. Unless its rows are teams, it has the whole one's keys and notes.
+// scoped returns another table of a whole one's period. Unless its rows are teams, it has the whole one's keys and metadata.
 func (t *Table) scoped(id keys.TableID) *Table {
 	k, other := t.Rules.Board.Keys, *t
 	other.ID, other.PublicID, other.Scope = id, t.PublicID+"/"+id.Scope, t.Rules.parseScope(id.Scope)

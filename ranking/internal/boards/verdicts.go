@@ -21,7 +21,7 @@ type Applied struct {
 // ledger reads one board's verdicts on a batch of scores.
 type ledger struct {
 	current Snapshot
-	// earlier has the note of each score's player before the batch, and moved the last score so far that replaced it.
+	// earlier has the metadata of each score's player before the batch, and moved the scores so far that replaced some.
 	earlier scripts.Reply
 	moved   []*Score
 }
@@ -35,7 +35,7 @@ func (l *ledger) applied(i int, sc *Score, table keys.TableID, move records.Move
 	case move.Kind == records.Moved:
 		l.moved = append(l.moved, sc)
 	default:
-		a.Note.Metadata = records.ParseNote(l.earlier.Text(i)).Metadata
+		a.Note.Metadata = l.earlier.Text(i)
 		for _, other := range l.moved {
 			if other.PlayerID == sc.PlayerID {
 				a.Note.Metadata = other.Metadata

@@ -83,6 +83,7 @@ var (
 	metadata = declare(Kind{Name: "metadata", Owner: OfTable, Type: "hash", ByPlayer: true})
 	groups   = declare(Kind{Name: "groups", Owner: OfTable, Type: "zset"})
 	hidden   = declare(Kind{Name: "hidden", Owner: OfTable, Type: "hash", ByPlayer: true})
+	listings = declare(Kind{Name: "listings", Owner: OfTable, Type: "hash", ByPlayer: true})
 	scopes   = declare(Kind{Name: "scopes", Owner: OfTable, Type: "zset"})
 	_        = declare(Kind{Name: "sums", Owner: OfTable, Type: "hash"}) // named in lua/lib/teams.lua
 	seats    = declare(Kind{Name: "seats", Owner: OfTable, Type: "hash", ByPlayer: true})

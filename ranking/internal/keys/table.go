@@ -48,6 +48,9 @@ func (b Board) Table(id TableID) Table {
 // Scopes lists the other tables of a whole table's period that have rows.
 func (b Board) Scopes(whole TableID) Key { return scopes.under(b.tableBase(whole)) }
 
+// Listings is a hash from a player to the values that their entry in a whole table is listed under.
+func (b Board) Listings(whole TableID) Key { return listings.under(b.tableBase(whole)) }
+
 // BesideEntries returns the hashes in which a player outlasts their entry in a whole table: the period's and, if it is the current one, the board's.
 func (b Board) BesideEntries(whole TableID, isCurrent bool) []Key {
 	hashes := []Key{seats.under(b.tableBase(whole))}

@@ -2,7 +2,7 @@ package records
 
 import "strings"
 
-// Note is what a table keeps about an entry besides its key; see lua/lib/notes.lua.
+// Note is what a table keeps about an entry besides its key; see lua/lib/listings.lua.
 type Note struct {
 	Listing  Listing
 	Metadata string

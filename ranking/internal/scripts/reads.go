@@ -8,6 +8,8 @@ type Read struct {
 	State keys.State
 	Table Table
 	Scope *Scope
+	// Listings is set if the notes are to have them.
+	Listings *keys.Key
 	// Players get five values each: the key or nothing, the position, the two ranks and the note.
 	Players []string
 	Pages   []Page

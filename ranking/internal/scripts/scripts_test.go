@@ -71,7 +71,7 @@ func TestAScriptHoldsOnlyTheModulesThatItRequires(t *testing.T) {
 	require.Equal(t, 1, strings.Count(submit, "local module_int "))
 	require.Contains(t, submit, "module_leagues")
 	require.NotContains(t, submit, "module_teams")
-	require.NotRegexp(t, "module_(leagues|segments|scopes)|function notes", VariantOf(ranking.Exact).Call(&Submit{}).Source)
+	require.NotRegexp(t, "module_(leagues|segments|scopes|listings)", VariantOf(ranking.Exact).Call(&Submit{}).Source)
 }
 
 // luacheck sees one file at a time, and a rare path may meet a misspelt export only in production.

@@ -45,7 +45,7 @@ type Source struct {
 }
 
 // Spread is [Submit] for a board with a [Layout], and applies each score to its followers too. After the verdicts
-// it replies with the players' earlier notes, each score's listing, and for each follower its version, total and earlier notes.
+// it replies with the players' earlier metadata, each score's listing, and for each follower its version, total and earlier metadata.
 type Spread struct {
 	Write
 	Scores

@@ -1,6 +1,6 @@
 local args = ...
 local boards, commit, encoding, entries = require('boards'), require('commit'), require('encoding'), require('entries')
-local notes, writes = require('notes'), require('writes')
+local listings, tables, writes = require('listings'), require('tables'), require('writes')
 local call = redis.call
 
 local board, t, now = writes.open(args)
@@ -16,7 +16,7 @@ local reply = writes.run(args, board, writes.GROWS, function()
     if not old then return '!T' end
     columns = string.sub(columns, 1, 8) .. string.sub(encoding.columnsOf(old), 9)
   end
-  local _, earlier = notes.split(old and notes.of(t, player) or '')
+  local earlier = old and tables.metadataOf(t, { player })[1] or ''
   local metadata = args.metadata or earlier
   given = given or old and encoding.timeOf(old)
 
@@ -27,5 +27,5 @@ local reply = writes.run(args, board, writes.GROWS, function()
   local listing = not old and layout and (call('HGET', layout.values, player) or '')
   return commit(board, { table = t, player = player, before = old, after = new, metadata = metadata, listing = listing })
 end)
-reply[#reply + 1] = notes.load(t, { player })
+reply[#reply + 1] = (layout and listings.of(board, t, player) or '') .. (tables.metadataOf(t, { player })[1] or '')
 return reply

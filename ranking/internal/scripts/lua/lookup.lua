@@ -1,6 +1,5 @@
 local args = ...
-local leagues, notes, scopes, states = require('leagues'), require('notes'), require('scopes'), require('states')
-local time = require('time')
+local leagues, scopes, states, time = require('leagues'), require('scopes'), require('states'), require('time')
 local call, base = redis.call, args.base
 
 local state = call('HMGET', states.find(args.state), 'revision', 'version')
@@ -8,8 +7,7 @@ if not state[1] then return {} end
 
 local function listingsOf(period, player)
   local isShown = call('HEXISTS', scopes.keyOf(base, period, 'keys'), player)
-  if isShown == 0 then return { 0, call('HGET', args.values, player) or '' } end
-  return { 1, (notes.split(call('HGET', scopes.keyOf(base, period, 'metadata'), player) or '')) }
+  return { isShown, call('HGET', isShown == 1 and scopes.keyOf(base, period, 'listings') or args.values, player) }
 end
 
 local answers = {}

@@ -7,9 +7,17 @@ if not state[1] then return {} end
 local t = tables.openToRead(args.table, args.scope)
 local total = t.total
 
+local function notesOf(players)
+  local notes = tables.metadataOf(t, players)
+  if not args.listings then return notes end
+  local listings = call('HMGET', args.listings, unpack(players))
+  for i = 1, #players do notes[i] = (listings[i] or '') .. (notes[i] or '') end
+  return notes
+end
+
 local function among(players)
   if #players == 0 then return {} end
-  local found, keys, metadata = {}, encoding.keysOf(t, players), tables.metadataOf(t, players)
+  local found, keys, notes = {}, encoding.keysOf(t, players), notesOf(players)
   for i = 1, #players do
     local n, key, rank, shared = 5 * i, keys[i], 0, 0
     local position = key and encoding.positionOf(t, key, players[i])
@@ -18,7 +26,7 @@ local function among(players)
     found[n - 3] = position or 0
     found[n - 2] = rank
     found[n - 1] = shared
-    found[n] = metadata[i] or ''
+    found[n] = notes[i] or ''
   end
   return found
 end
@@ -27,7 +35,7 @@ local function slice(first, last)
   if first > last then return { first } end
   local rows = encoding.rowsBetween(t, first, last)
   local rank, shared = tables.ranksAt(t, first, t.style ~= 'UNIQUE' and encoding.keyIn(t, rows, 1))
-  return { first, rank, shared, encoding.pack(rows), t.hasMetadata and tables.metadataOf(t, encoding.playersIn(t, rows)) or nil }
+  return { first, rank, shared, encoding.pack(rows), (t.hasMetadata or args.listings) and notesOf(encoding.playersIn(t, rows)) or nil }
 end
 
 local function page(q)

@@ -1,22 +1,24 @@
 local args = ...
 local boards, commit, encoding, entries = require('boards'), require('commit'), require('encoding'), require('entries')
-local notes, reassign, receipts, rule = require('notes'), require('reassign'), require('receipts'), require('rule')
-local segments, writes = require('segments'), require('writes')
+local listings, reassign, receipts, rule = require('listings'), require('reassign'), require('receipts'), require('rule')
+local segments, tables, writes = require('segments'), require('tables'), require('writes')
 
 local source, _, now = writes.open(args)
 local players, family = args.players, { source, unpack(args.followers) }
-local listings, listingOf = redis.call('HMGET', args.layout.values, unpack(players)), {}
-for i = 1, #players do listingOf[players[i]] = listings[i] or '' end
+local values, valuesOf = redis.call('HMGET', args.layout.values, unpack(players)), {}
+for i = 1, #players do valuesOf[players[i]] = values[i] or '' end
 
 -- What each board knows before the first score, and room for its plan of each.
-local parts, earlierNotes, lastInstant = {}, {}, math.huge
+local parts, lastInstant = {}, math.huge
 for n, board in ipairs(family) do
   local target = board.target
   entries.load(target.table, players)
-  earlierNotes[n], lastInstant = notes.load(target.table, players), math.min(lastInstant, target.current.finish - 1)
+  listings.load(board, target.table, players)
+  lastInstant = math.min(lastInstant, target.current.finish - 1)
   parts[n] = {
     board = board, table = target.table, banned = boards.bannedAmong(board, players), isOpen = writes.isOpen(target.layout, now),
-    aggregation = target.layout.aggregation, takes = false, old = false, columns = false, notBefore = 0,
+    aggregation = target.layout.aggregation, earlierMetadata = tables.metadataOf(target.table, players),
+    takes = false, old = false, columns = false, notBefore = 0,
     -- A follower is named by the end of its base, which no other board has.
     heading = n == 1 and '' or 'F' .. string.match(board.names.base, '(%d+):$') .. ' ' .. target.table.id .. ' ',
   }
@@ -45,9 +47,9 @@ local function submit(i, given, metadata)
     end
   end
 
-  local earlier, verdict, at = listingOf[player], '', given or math.min(instant, lastInstant)
+  local earlier, verdict, at = valuesOf[player], '', given or math.min(instant, lastInstant)
   local listing = extras and segments.assign(source, player, earlier, extras.values) or earlier
-  listingOf[player], listings[i] = listing, listing
+  valuesOf[player], values[i] = listing, listing
   for _, part in ipairs(parts) do
     local board, t = part.board, part.table
     if part.columns then
@@ -64,6 +66,6 @@ end
 
 local reply = writes.run(args, source, writes.GROWS, function() return receipts.submitEach(source, args.details, submit) end)
 local followers = {}
-for n, board in ipairs(args.followers) do followers[n] = { board.version, board.target.table.total, earlierNotes[n + 1] } end
-reply[5], reply[6], reply[7] = earlierNotes[1], listings, followers
+for n, board in ipairs(args.followers) do followers[n] = { board.version, board.target.table.total, parts[n + 1].earlierMetadata } end
+reply[5], reply[6], reply[7] = parts[1].earlierMetadata, values, followers
 return reply[1] == 'ok' and reply or { reply[1] }

@@ -3,18 +3,21 @@
 --   before, after   the keys of the shown entry, either or both absent; a new key is made for boards.nextVersion
 --   hidden          the key that a ban now hides, or false to drop the hidden one; absent leaves it
 --   metadata        the entry's from now on, empty for none; absent leaves it
---   listing         likewise, as notes.lua describes it
+--   listing         likewise, as listings.lua describes it
 --   isRelisting     set if only the listing changes
 -- It returns the move, or nothing if no shown entry is touched.
 --
 -- Each projection is then called with the board and the edit, and keeps other tables in step. It cannot refuse, as
 -- Redis does not roll back. By then the edit has its listing, earlierListing, note, and the instant of the step.
 -- Without projections, commit is entries.apply itself; see variant.go.
-local boards, entries, notes, projections = require('boards'), require('entries'), require('notes'), require('projections')
+local boards, entries, listings = require('boards'), require('entries'), require('listings')
+local projections, tables = require('projections'), require('tables')
 
 return function(board, edit)
-  edit.instant = boards.nextVersion(board)
-  notes.write(edit)
+  local t, player = edit.table, edit.player
+  edit.instant, edit.earlierListing = boards.nextVersion(board), listings.replace(board, t, player, edit.listing)
+  edit.listing = edit.listing or edit.earlierListing
+  edit.note = edit.after and edit.listing .. (edit.metadata or tables.metadataOf(t, { player })[1] or '')
   local move = entries.apply(board, edit)
   for i = 1, #projections do projections[i](board, edit) end
   return move

@@ -82,7 +82,7 @@ function entries.apply(board, edit)
   if t.total == 0 then call('ZADD', board.names.index, int(t.period), t.id) end
   t.keyOf[player] = after or false
   encoding.keep(t, player, after)
-  local note = after and (metadata or edit.note or tables.metadataOf(t, { player })[1])
+  local note = after and (edit.note or metadata or tables.metadataOf(t, { player })[1])
   return (entries.move(board, t, player, before, after, note, edit.isRelisting))
 end
 

@@ -1,5 +1,5 @@
 -- Segments: a player's present values, and the table of each value, whose scope is "name=value".
--- Such a table has only an order. Its keys and notes are the whole table's.
+-- Such a table has only an order. Its keys and metadata are the whole table's.
 local scopes = require('scopes')
 local call, find, gmatch, sub = redis.call, string.find, string.gmatch, string.sub
 local segments = {}
