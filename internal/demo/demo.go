@@ -40,12 +40,15 @@ func Seed(ctx context.Context, s *store.Store) error {
 			return fmt.Errorf("demo: %w", err)
 		}
 	}
-	for _, game := range games {
-		if err := game.open(ctx, s); err != nil {
-			return fmt.Errorf("demo: board %s: %w", game.settings.Name, err)
+	// All are created first, as a follower takes only the scores that come after it.
+	for _, step := range []func(*game, context.Context, *store.Store) error{(*game).create, (*game).fill} {
+		for _, game := range games {
+			if err := step(game, ctx, s); err != nil {
+				return fmt.Errorf("demo: board %s: %w", game.settings.Name, err)
+			}
 		}
 	}
-	if err := nameRoster(ctx, s); err != nil {
+	if err := nameProfiles(ctx, s); err != nil {
 		return fmt.Errorf("demo: %w", err)
 	}
 	return nil
@@ -70,54 +73,68 @@ func Play(ctx context.Context, s *store.Store, logger *slog.Logger) {
 	}
 }
 
-func (g *game) open(ctx context.Context, s *store.Store) error {
-	table, err := s.Table(ctx, g.settings.Name)
-	if ranking.CodeOf(err) == ranking.NotFound {
+func (g *game) create(ctx context.Context, s *store.Store) error {
+	switch table, err := s.Table(ctx, g.settings.Name); {
+	case ranking.CodeOf(err) == ranking.NotFound:
 		settings := g.settings
 		settings.Metadata = mark
-		table, err = s.Create(ctx, settings)
+		_, err = s.Create(ctx, settings)
+		return err
+	case err == nil && len(table.Settings.Segments) == 0 && len(g.settings.Segments) > 0:
+		return g.addSegments(ctx, s)
+	default:
+		return err
 	}
+}
+
+func (g *game) fill(ctx context.Context, s *store.Store) error {
+	table, err := s.Table(ctx, g.settings.Name)
 	if err != nil || table.Total > 0 {
 		return err
 	}
 	random := rand.New(rand.NewPCG(1, uint64(g.players)))
 	submissions := make([]store.Submission, g.players)
 	for i, player := range roster[:g.players] {
-		submissions[i] = g.submission(player.id, g.attempt(player, random))
+		submissions[i] = g.submission(player, g.attempt(player, random))
 	}
 	for _, outcome := range s.SubmitAll(ctx, submissions) {
-		// A visitor's ban or closing time must not keep the server from starting again.
-		if code := ranking.CodeOf(outcome.Err); code == ranking.Unavailable || code == ranking.Internal {
+		if stopsSeeding(outcome.Err) {
 			return outcome.Err
 		}
 	}
 	return nil
 }
 
+// stopsSeeding is false of refusals: a visitor's ban or closing time must not keep the server from starting again.
+func stopsSeeding(err error) bool {
+	code := ranking.CodeOf(err)
+	return code == ranking.Unavailable || code == ranking.Internal
+}
+
 func (g *game) takeTurn(ctx context.Context, s *store.Store, random *rand.Rand) error {
 	player := roster[random.IntN(g.players)]
-	submission := g.submission(player.id, g.attempt(player, random))
+	submission := g.submission(player, g.attempt(player, random))
 	if g.settings.Aggregation == ranking.Best {
 		position := nextClimber(g.players, random)
 		entry, err := entryAt(ctx, s, g.settings.Name, position)
 		if err != nil {
 			return err
 		}
-		if entry != nil && isSimulated(entry.PlayerID) {
+		if climber, isSimulated := playerOf(entry); isSimulated {
 			best, err := entry.Score.Units(0)
 			if err != nil {
 				return err
 			}
-			submission = g.submission(entry.PlayerID, columns(best+climb(position, random)))
+			submission = g.submission(climber, columns(best+climb(position, random)))
 		}
 	}
 	_, err := s.Submit(ctx, submission)
 	return err
 }
 
-func (g *game) submission(playerID string, columns []ranking.Score) store.Submission {
+func (g *game) submission(p player, columns []ranking.Score) store.Submission {
 	return store.Submission{
-		Board: g.settings.Name, PlayerID: playerID, Score: columns[0], Tiebreakers: columns[1:], Allow: requireMark,
+		Board: g.settings.Name, PlayerID: p.id, Score: columns[0], Tiebreakers: columns[1:], Segments: g.segmentsOf(p), Allow: requireMark,
 	}
 }
 

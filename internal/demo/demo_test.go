@@ -79,7 +79,7 @@ func TestARealBoardOfTheSameNameIsLeftAlone(t *testing.T) {
 func TestTurnsRefillAResetBoardAndNeverScoreForAVisitor(t *testing.T) {
 	eachStore(t, func(t *testing.T, s *store.Store) {
 		ctx := t.Context()
-		require.NoError(t, arcade.open(ctx, s))
+		require.NoError(t, Seed(ctx, s))
 		_, err := s.Reset(ctx, "arcade")
 		require.NoError(t, err)
 		_, err = s.Submit(ctx, store.Submission{Board: "arcade", PlayerID: "visitor", Score: ranking.Whole(99_999)})

@@ -17,10 +17,20 @@ type game struct {
 
 var (
 	arcade = &game{
-		settings: ranking.Settings{Name: "arcade", Title: new("Arcade high scores"), Aggregation: ranking.Best},
+		settings: ranking.Settings{Name: "arcade", Title: new("Arcade high scores"), Aggregation: ranking.Best, Segments: countryAndClan},
 		players:  len(roster),
 		attempt: func(p player, random *rand.Rand) []ranking.Score {
 			return columns(10 * int64(500+60*form(p, random)))
+		},
+	}
+	// arcadeLeague has no players or turns of its own.
+	arcadeLeague = &game{
+		settings: ranking.Settings{
+			Name: "arcade-league", Title: new("Arcade league"), Source: new("arcade"),
+			Schedule: &ranking.Schedule{Unit: ranking.Minute, Length: 2, Keep: new(15)},
+			League: &ranking.LeagueRules{Size: 10, Divisions: []ranking.Division{
+				{Name: "Gold", Demote: 3}, {Name: "Silver", Promote: 2, Demote: 3}, {Name: "Bronze", Promote: 3},
+			}},
 		},
 	}
 	timeTrial = &game{
@@ -54,7 +64,7 @@ var (
 		},
 	}
 
-	games = []*game{arcade, timeTrial, blitz, puzzle}
+	games = []*game{arcade, arcadeLeague, timeTrial, blitz, puzzle}
 	// rota is the order of turns.
 	rota = []*game{arcade, blitz, arcade, timeTrial, arcade, blitz, puzzle}
 )
