@@ -43,6 +43,23 @@ export type ErrorCode =
   | 'OUTCOME_UNKNOWN'
   | 'INTERNAL';
 
+export type TableInput = {
+  segment?: InputMaybe<SegmentValueInput>;
+  teams?: InputMaybe<Scalars['String']['input']>;
+  leagueOf?: InputMaybe<Scalars['ID']['input']>;
+};
+
+export type LeagueRulesInput = {
+  size: Scalars['Int']['input'];
+  divisions: Array<DivisionInput>;
+};
+
+export type DivisionInput = {
+  name: Scalars['String']['input'];
+  promote?: Scalars['Int']['input'];
+  demote?: Scalars['Int']['input'];
+};
+
 export type ScheduleInput = {
   unit: PeriodUnit;
   length?: Scalars['Int']['input'];
@@ -57,6 +74,23 @@ export type PeriodUnit =
   | 'DAY'
   | 'WEEK'
   | 'MONTH';
+
+export type SegmentInput = {
+  name: Scalars['String']['input'];
+  playersCanSet?: Scalars['Boolean']['input'];
+  values?: InputMaybe<Array<Scalars['String']['input']>>;
+  teams?: InputMaybe<TeamRulesInput>;
+};
+
+export type TeamRulesInput = {
+  best?: InputMaybe<Scalars['Int']['input']>;
+  least?: Scalars['Int']['input'];
+};
+
+export type SegmentValueInput = {
+  name: Scalars['String']['input'];
+  value?: InputMaybe<Scalars['String']['input']>;
+};
 
 export type CreateLeaderboardInput = {
   name: Scalars['String']['input'];
@@ -76,6 +110,9 @@ export type CreateLeaderboardInput = {
   opensAt?: InputMaybe<Scalars['Time']['input']>;
   closesAt?: InputMaybe<Scalars['Time']['input']>;
   metadata?: InputMaybe<Scalars['JSON']['input']>;
+  source?: InputMaybe<Scalars['String']['input']>;
+  segments?: Array<SegmentInput>;
+  league?: InputMaybe<LeagueRulesInput>;
 };
 
 export type UpdateLeaderboardInput = {
@@ -87,6 +124,7 @@ export type UpdateLeaderboardInput = {
   opensAt?: InputMaybe<Scalars['Time']['input']>;
   closesAt?: InputMaybe<Scalars['Time']['input']>;
   metadata?: InputMaybe<Scalars['JSON']['input']>;
+  segments?: InputMaybe<Array<SegmentInput>>;
 };
 
 export type TiebreakerInput = {
@@ -126,6 +164,7 @@ export type SubmitScoreInput = {
   achievedAt?: InputMaybe<Scalars['Time']['input']>;
   periodAt?: InputMaybe<Scalars['Time']['input']>;
   idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  segments?: InputMaybe<Array<SegmentValueInput>>;
 };
 
 export type SetScoreInput = {
