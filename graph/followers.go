@@ -12,7 +12,15 @@ import (
 
 func (leaderboardFields) Followers(ctx context.Context, table *store.Table) ([]*store.Table, error) {
 	followers, err := table.Followers(ctx)
-	return readableAmong(ctx, followers, func(t *store.Table) *store.Table { return t }), err
+	return readableAmong(ctx, followers, func(t *store.Table) *store.Table { return t }), unnamed(ctx, "followers", err)
+}
+
+// unnamed rewords a failure to read another board, as the store's message may name it.
+func unnamed(ctx context.Context, field string, err error) error {
+	if ranking.CodeOf(err) != ranking.Unavailable || auth.CallerFrom(ctx).Role >= auth.Server {
+		return err
+	}
+	return &ranking.Error{Code: ranking.Unavailable, Message: field + ": cannot be read at present", Cause: err}
 }
 
 type submissionFields struct{}
@@ -43,5 +51,5 @@ func (f settingsFields) Source(ctx context.Context, settings *ranking.Settings) 
 	case ranking.CodeOf(err) == ranking.NotFound:
 		return nil, nil
 	}
-	return nil, err
+	return nil, unnamed(ctx, "source", err)
 }

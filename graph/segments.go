@@ -54,7 +54,9 @@ func (m mutations) SetSegments(ctx context.Context, board, playerID string, segm
 }
 
 func (leaderboardFields) Segment(ctx context.Context, table *store.Table, name string, value, of *string) (*store.Table, error) {
-	switch {
+	switch _, err := table.Settings.Segment(name); {
+	case err != nil:
+		return nil, ranking.InField("name", err)
 	case (value == nil) == (of == nil):
 		return nil, ranking.Errorf(ranking.InvalidInput, "segment: needs either value or of")
 	case of != nil:
