@@ -47,6 +47,7 @@ var (
 		"private": {needLogin, hidden, allowed, allowed},
 		"curated": keys,
 	}
+	ownValues   = map[string]byRole{"public": credentials, "members": credentials, "private": {needLogin, hidden, allowed, allowed}}
 	otherScores = map[string]byRole{"public": keys, "private": {needLogin, hidden, allowed, allowed}}
 	moderators  = map[string]byRole{"public": admins, "private": admins}
 )
@@ -61,6 +62,15 @@ func submitting(input string) string {
 
 func submittingList(input string) string {
 	return `mutation { submitScores(inputs: [{leaderboard: "BOARD", score: 1, ` + input + `}]) { error { code message } } }`
+}
+
+func setting(player, segment string) string {
+	return `mutation { setSegments(leaderboard: "BOARD", playerId: "` + player + `", segments: [{name: "` + segment + `", value: "x"}]) { name } }`
+}
+
+// fieldsOf names several fields of one type.
+func fieldsOf(typeName, fields string) string {
+	return strings.ReplaceAll(" "+fields, " ", " "+typeName+".")
 }
 
 // accessRules says who may use each field, on each board. Every operation can be repeated.
@@ -82,6 +92,22 @@ var accessRules = []struct {
 	{"Leaderboard.among Leaderboard.rankOf Leaderboard.count", reading(`among(playerIds: ["zoe"]) { totalCount } rankOf(score: 1) count`), readers},
 	{"Leaderboard.bans", reading(`bans { reason }`), map[string]byRole{"public": admins, "private": {hidden, hidden, forbidden, allowed}}},
 
+	{fieldsOf("Leaderboard", "followers table"), reading(`followers { name } table { segment }`), readers},
+	{fieldsOf("Leaderboard", "segment teams") + fieldsOf("Table", "segment value division number"),
+		reading(`segment(name: "country", value: "NZ") { table { segment value division number } } teams(segment: "clan") { count }`), readers},
+	{"Leaderboard.segmentValues" + fieldsOf("SegmentCount", "value totalCount"), reading(`segmentValues(name: "clan") { value totalCount }`), readers},
+	{"Leaderboard.league" + fieldsOf("League", "division number table next") + fieldsOf("Division", "name promote demote"),
+		reading(`league(playerId: "zoe") { division { name promote demote } number table { count } next { name } }`), readers},
+	{"Entry.segment", reading(`entry(playerId: "zoe") { segment(name: "clan") }`), readers},
+	{fieldsOf("LeaderboardSettings", "source league") + fieldsOf("LeagueRules", "size divisions"),
+		reading(`settings { source league { size divisions { name } } }`), readers},
+	{"LeaderboardSettings.segments" + fieldsOf("Segment", "name playersCanSet values teams") + fieldsOf("TeamRules", "best least"),
+		reading(`settings { segments { name playersCanSet values teams { best least } } }`), readers},
+
+	{"Subscription.rankChanged", `subscription { rankChanged(leaderboard: "BOARD", table: {teams: "clan"}) { kind } }`, readers},
+	{"Subscription.playerRankChanged",
+		`subscription { playerRankChanged(leaderboard: "BOARD", playerId: "zoe", table: {segment: {name: "clan", value: "x"}}) { totalCount } }`, readers},
+	{"Subscription.entriesChanged", `subscription { entriesChanged(leaderboard: "BOARD", table: {leagueOf: "zoe"}) { totalCount } }`, readers},
 	{"Subscription.rankChanged", `subscription { rankChanged(leaderboard: "BOARD") { kind } }`, readers},
 	{"Subscription.playerRankChanged", `subscription { playerRankChanged(leaderboard: "BOARD", playerId: "zoe") { totalCount } }`, readers},
 	{"Subscription.entriesChanged", `subscription { entriesChanged(leaderboard: "BOARD") { totalCount } }`, readers},
@@ -92,6 +118,16 @@ var accessRules = []struct {
 	{"Mutation.submitScores", submittingList(`playerId: "kim"`), ownScores},
 	{"Mutation.submitScores", submittingList(`playerId: "zoe"`), otherScores},
 	{"Mutation.submitScores", submittingList(`playerId: "kim", achievedAt: "2020-01-01T00:00:00Z"`), otherScores},
+	{"Mutation.submitScore", submitting(`playerId: "kim", segments: [{name: "country", value: "NZ"}]`), ownValues},
+	{"Mutation.submitScore", submitting(`playerId: "kim", segments: [{name: "country", value: "AU"}, {name: "clan"}]`), otherScores},
+	{"Mutation.submitScores", submittingList(`playerId: "kim", segments: [{name: "clan", value: "owls"}]`), otherScores},
+	{"Mutation.submitScore Submission.followers",
+		`mutation { submitScore(input: {leaderboard: "BOARD", playerId: "kim", score: 1}) { followers { changed } } }`, ownScores},
+	{"Mutation.setSegments", setting("kim", "country"), ownValues},
+	{"Mutation.setSegments", setting("kim", "clan"), otherScores},
+	{"Mutation.setSegments", setting("zoe", "country"), otherScores},
+	{"Mutation.setDivision", `mutation { setDivision(leaderboard: "BOARD", playerId: "kim", division: "gold") { name } }`,
+		map[string]byRole{"public": keys, "private": keys}},
 	{"Mutation.updatePlayer", `mutation { updatePlayer(playerId: "kim", name: "Kim") { name } }`, noBoard(keys)},
 
 	{"Mutation.createLeaderboard", `mutation { createLeaderboard(input: {name: "new"}) { name } }`, noBoard(admins)},
@@ -114,9 +150,9 @@ func startSecured(t *testing.T, flags ...string) secured {
 	s := servertest.Start(t, servertest.Secured(append(flags, "--rate-limit", "100000")...)...)
 	as := func(credential string) api { return newAPI(t, s.As(credential)) }
 	admin := as(servertest.AdminKey)
-	admin.createNamed("public", `playersCanSubmit: true`)
-	admin.createNamed("members", `playersCanSubmit: true, visibility: PLAYERS`)
-	admin.createNamed("private", `playersCanSubmit: true, visibility: PRIVATE`)
+	admin.createNamed("public", `playersCanSubmit: true`+countryAndClan+ladder)
+	admin.createNamed("members", `playersCanSubmit: true, visibility: PLAYERS`+countryAndClan+ladder)
+	admin.createNamed("private", `playersCanSubmit: true, visibility: PRIVATE`+countryAndClan+ladder)
 	admin.createNamed("curated", `encoding: COMPOSITE, redisKey: "scores"`)
 	for board := range ownScores {
 		admin.submitTo(board, "zoe=0")
@@ -229,9 +265,16 @@ func TestBadInputDoesNotRevealAHiddenBoard(t *testing.T) {
 		`{ leaderboard(name: "BOARD", periodsAgo: 1) { name } }`,
 		reading(`rankOf(score: 0.5)`),
 		submitting(`playerId: "kim", tiebreakers: [1]`),
+		submitting(`playerId: "kim", segments: [{name: "none"}]`),
+		setting("kim", "none"),
+		reading(`teams(segment: "country") { count }`),
 		`mutation { submitScore(input: {leaderboard: "BOARD", playerId: "kim", score: 0.5}) { changed } }`,
 	} {
 		assert.Equal(t, hidden, outcomeOf(s.kim, servertest.POST, operation, "private"), operation)
+	}
+	for _, field := range liveFields {
+		operation := `subscription { ` + field + `leaderboard: "BOARD", table: {teams: "country"}) { version } }`
+		assert.Equal(t, hidden, outcomeOf(s.kim, servertest.WS, operation, "private"), operation)
 	}
 }
 

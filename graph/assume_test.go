@@ -51,6 +51,9 @@ func TestOnlyKnownFieldsAndArgumentsAreAssumed(t *testing.T) {
 		`{ leaderboard(name: "b") { count ... on Titled { version } } }`:                   false,
 		`{ leaderboard(name: "b") { count } leaderboard(name: "b") { id: totalCount } }`:   false,
 		`{ leaderboard(name: "b") { name } other: leaderboard(name: "b") { name count } }`: false,
+		`{ leaderboard(name: "b") { teams(segment: "s") { name } } }`:                      false,
+		`{ leaderboard(name: "b") { teams(segment: "s") { totalCount } } }`:                true,
+		`{ leaderboard(name: "b") { count followers { name } } }`:                          false,
 		`{ novel(name: "b") { count } }`:                                                   false,
 	} {
 		assert.Equal(t, want, isAssumable(admitted(t, grown, query)), query)
@@ -80,7 +83,10 @@ func TestAssumingChangesNoAnswer(t *testing.T) {
 
 // Else an argument with a default would cost every such query a round trip, unnoticed.
 func TestCommonQueriesAreAssumed(t *testing.T) {
-	for _, field := range []string{`entries { totalCount }`, `entry(playerId: 1) { rank }`, `around(playerId: 1) { totalCount }`} {
+	for _, field := range []string{
+		`entries { totalCount }`, `entry(playerId: 1) { rank }`, `around(playerId: 1) { totalCount }`,
+		`segment(name: "s", of: 1) { id count }`, `teams(segment: "s") { entries { totalCount } }`, `league(playerId: 1) { number }`,
+	} {
 		assert.True(t, isAssumable(admitted(t, newShortcut().schema.Schema, `{ leaderboard(name: "b") { `+field+` } }`)), field)
 	}
 }

@@ -17,6 +17,16 @@ import (
 
 type vars = servertest.Vars
 
+// Settings to append to others. No test outlasts a period of the century.
+const (
+	countryAndClan = `, segments: [{name: "country", playersCanSet: true}, {name: "clan", teams: {best: 2}}]`
+	century        = `, schedule: {unit: MONTH, length: 1200, anchor: "2000-01-01T00:00:00Z"}`
+	ladder         = century + `, league: {size: 2, divisions: [{name: "gold", demote: 1}, {name: "silver", promote: 1}]}`
+)
+
+// liveFields are the three subscriptions, each open for more arguments.
+var liveFields = []string{`rankChanged(`, `playerRankChanged(playerId: "kim", `, `entriesChanged(`}
+
 // api is a client with shorthands. Their board is named "b".
 type api struct {
 	*servertest.Client
@@ -59,6 +69,19 @@ func (a api) submitTo(board, scores string) {
 	}
 	answer := a.Must(`mutation($in: [SubmitScoreInput!]!) { submitScores(inputs: $in) { error { message } } }`, vars{"in": inputs})
 	require.NotContains(a.t, answer, "message")
+}
+
+// submitIn sends scores, as for submit, that also set the players' value in a segment.
+func (a api) submitIn(segment, value, scores string) {
+	a.t.Helper()
+	for pair := range strings.FieldsSeq(scores) {
+		player, score, _ := strings.Cut(pair, "=")
+		a.Must(submit(fmt.Sprintf(`playerId: %q, score: %s, segments: [{name: %q, value: %q}]`, player, score, segment, value), `changed`), nil)
+	}
+}
+
+func settingSegments(player, values string) string {
+	return `mutation { setSegments(leaderboard: "b", playerId: "` + player + `", segments: [` + values + `]) { name } }`
 }
 
 // expect compares an operation's data with want, digit for digit and in order.

@@ -95,6 +95,24 @@ func (p *paths) compare(role auth.Role, operation string, flag bool) string {
 	return got
 }
 
+// compareEvents requires the same messages of both paths, at once and after write.
+// All roles watch together, so that they are handed the same pages.
+func (p *paths) compareEvents(subscription string, flag bool, write func()) {
+	subscribed, leave := context.WithCancel(p.t.Context())
+	defer leave()
+	var compareNext []func()
+	for _, role := range auth.Roles() {
+		want, got := p.plain.start(subscribed, role, subscription, flag), p.fast.start(subscribed, role, subscription, flag)
+		compare := func() { require.Equal(p.t, want(), got(), "%s: %s", role, subscription) }
+		compare()
+		compareNext = append(compareNext, compare)
+	}
+	write()
+	for _, compare := range compareNext {
+		compare()
+	}
+}
+
 // path is a server that counts the fields which gqlgen resolves, and the tables which are assumed.
 type path struct {
 	t               *testing.T

@@ -8,7 +8,6 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/tiebreak/tiebreak/graph/render"
 	"github.com/tiebreak/tiebreak/internal/auth"
@@ -57,20 +56,7 @@ func TestTheShortcutWritesTheSameEventsAsGqlgen(t *testing.T) {
 			`mine: playerRankChanged(leaderboard: "exact", playerId: "kim", throttleMs: 0) <PlayerStanding>`,
 			`entriesChanged(leaderboard: "exact", throttleMs: 0) <EntryConnection>`,
 		}[round%3])
-		// All roles watch at once, so that they are handed the same pages.
-		subscribed, leave := context.WithCancel(t.Context())
-		var compareNext []func()
-		for _, role := range auth.Roles() {
-			want, got := p.plain.start(subscribed, role, subscription, round%2 == 0), p.fast.start(subscribed, role, subscription, round%2 == 0)
-			compare := func() { require.Equal(t, want(), got(), "%s: %s", role, subscription) }
-			compare()
-			compareNext = append(compareNext, compare)
-		}
-		p.submit("kim", 1)
-		for _, compare := range compareNext {
-			compare()
-		}
-		leave()
+		p.compareEvents(subscription, round%2 == 0, func() { p.submit("kim", 1) })
 	}
 	assert.Less(t, p.fast.fields.Load(), p.plain.fields.Load()/2, "the shortcut was taken")
 }

@@ -87,7 +87,7 @@ func TestTheErrorThatEndsASubscriptionIsItsLastMessage(t *testing.T) {
 			s := startSecured(t)
 			s.admin.create(``)
 			streams := map[*servertest.Stream]servertest.Transport{}
-			for _, field := range []string{`rankChanged(`, `playerRankChanged(playerId: "kim", `, `entriesChanged(`} {
+			for _, field := range liveFields {
 				for _, transport := range servertest.Streaming {
 					stream := s.anonymous.Subscribe(transport, `subscription { live: `+field+`leaderboard: "b") { version } }`, nil)
 					stream.Next().JSON()

@@ -118,6 +118,36 @@ func TestOperationLimits(t *testing.T) {
 		{10, func(n int) (string, string) {
 			return `{ leaderboards(first: 1000) { nodes {` + numbered(n, `a#: count(min: #)`) + `} } }`, ``
 		}, "11000 ranks, counts and tables"},
+		{100, func(n int) (string, string) {
+			return fmt.Sprintf(`{ leaderboards(first: %d) { nodes { segmentValues(name: "s") { value } } } }`, n), ``
+		}, "10100 ranks, counts and tables"},
+		{1000, func(n int) (string, string) {
+			return board(fmt.Sprintf(`segmentValues(name: "s", first: %d) { value }`, n)), ``
+		}, "first: is 1001"},
+		{3, func(n int) (string, string) {
+			const tables = `s#: segment(name: "s", of: #) { id } t#: teams(segment: "s") { id } l#: league(playerId: #) { number }`
+			return `{ leaderboards(first: 1000) { nodes {` + numbered(n, tables) + `} } }`, ``
+		}, "11000 ranks, counts and tables"},
+		{3, func(n int) (string, string) {
+			const rows = `{ entries(first: 1000)` + page + `}`
+			return board(numbered(n, `s#: segment(name: "s", of: #)`+rows+` t#: teams(segment: "s")`+rows+` l#: league(playerId: #) { table`+rows+`}`)), ``
+		}, "11000 entries"},
+		{4, func(n int) (string, string) { return board(nested(`followers {`, `id`, `}`, n)), `` }, "37448 leaderboards"},
+		{1, func(n int) (string, string) {
+			return board(numbered(n, `a#: followers { entries(first: 1000)`+page+`}`)), ``
+		}, "16000 entries"},
+		{9, func(n int) (string, string) {
+			return `{ leaderboards(first: 1000) { nodes { settings {` + numbered(n, `a#: source`) + `} } } }`, ``
+		}, "11000 leaderboards"},
+		{125, func(n int) (string, string) {
+			return batch(`submitScores(inputs: $in) { submission { followers { leaderboard { entries` + page + `} } } }`), scoreList(n)
+		}, "10080 entries"},
+		{7, func(n int) (string, string) {
+			return `mutation { submitScore(input: {leaderboard: "a", playerId: "b", score: 1}) {` + nested(`followers {`, `changed`, `}`, n) + `} }`, ``
+		}, "limit of 256 MiB"},
+		{334, func(n int) (string, string) {
+			return fmt.Sprintf(`{ leaderboards(first: %d) { nodes { settings { segments { values } } } } }`, n), ``
+		}, "limit of 256 MiB"},
 		{64, func(n int) (string, string) {
 			return board(`entries(first: 1000) { nodes {` + numbered(n, `a#: metadata`) + `} }`), ``
 		}, "limit of 256 MiB"},
