@@ -75,6 +75,7 @@ func TestAssumingChangesNoAnswerOfAFamily(t *testing.T) {
 		`{ teams(segment: "clan") { id table <Table> settings <LeaderboardSettings> } }`,
 		`{ teams(segment: "clan") { entries <EntryConnection> } segment(name: "clan", of: "kim") { entry(playerId: "kim") <Entry> } }`,
 		`{ league(playerId: "kim") <League> settings { source league <LeagueRules> segments <Segment> } }`,
+		`{ count teams(segment: "clan") { totalCount } segment(name: "clan", value: "x") { version } table <Table> }`,
 		`{ count followers <Leaderboard> segmentValues(name: "country") <SegmentCount> }`,
 	}
 	for _, role := range auth.Roles() {
