@@ -11,7 +11,7 @@ import (
 
 // These resolve the fields that gqlgen.yml cannot bind to a Go field or method.
 type (
-	leaderboardFields struct{}
+	leaderboardFields struct{ mayAssume bool }
 	settingsFields    struct{ store *store.Store }
 	pageFields        struct{}
 	edgeFields        struct{}

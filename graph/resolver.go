@@ -18,13 +18,16 @@ func (r *resolver) Query() generated.QueryResolver               { return querie
 func (r *resolver) Mutation() generated.MutationResolver         { return mutations{r} }
 func (r *resolver) Subscription() generated.SubscriptionResolver { return subscriptions{r} }
 
-func (*resolver) Leaderboard() generated.LeaderboardResolver         { return leaderboardFields{} }
 func (*resolver) League() generated.LeagueResolver                   { return leagueFields{} }
 func (*resolver) Submission() generated.SubmissionResolver           { return submissionFields{} }
 func (*resolver) EntryConnection() generated.EntryConnectionResolver { return pageFields{} }
 func (*resolver) EntryEdge() generated.EntryEdgeResolver             { return edgeFields{} }
 func (*resolver) Player() generated.PlayerResolver                   { return playerFields{} }
 func (*resolver) RankChange() generated.RankChangeResolver           { return changeFields{} }
+
+func (r *resolver) Leaderboard() generated.LeaderboardResolver {
+	return leaderboardFields{mayAssume: r.shortcut != nil}
+}
 
 func (r *resolver) LeaderboardSettings() generated.LeaderboardSettingsResolver {
 	return settingsFields{r.Store}

@@ -53,7 +53,7 @@ func (m mutations) SetSegments(ctx context.Context, board, playerID string, segm
 	return table, err
 }
 
-func (leaderboardFields) Segment(ctx context.Context, table *store.Table, name string, value, of *string) (*store.Table, error) {
+func (f leaderboardFields) Segment(ctx context.Context, table *store.Table, name string, value, of *string) (*store.Table, error) {
 	switch _, err := table.Settings.Segment(name); {
 	case err != nil:
 		return nil, ranking.InField("name", err)
@@ -70,15 +70,15 @@ func (leaderboardFields) Segment(ctx context.Context, table *store.Table, name s
 	if err != nil {
 		return nil, err
 	}
-	return tableIn(ctx, table, scope)
+	return f.tableIn(ctx, table, scope)
 }
 
-func (leaderboardFields) Teams(ctx context.Context, table *store.Table, segment string) (*store.Table, error) {
+func (f leaderboardFields) Teams(ctx context.Context, table *store.Table, segment string) (*store.Table, error) {
 	scope, err := scopeOfTeams(segment)
 	if err != nil {
 		return nil, err
 	}
-	return tableIn(ctx, table, scope)
+	return f.tableIn(ctx, table, scope)
 }
 
 func (leaderboardFields) SegmentValues(ctx context.Context, table *store.Table, name string, first *int, after *string) ([]*store.SegmentCount, error) {

@@ -23,9 +23,9 @@ func (leaderboardFields) Table(_ context.Context, table *store.Table) (*generate
 }
 
 // tableIn returns another table of the period, and asks the store for its size only if the field needs that.
-func tableIn(ctx context.Context, table *store.Table, scope ranking.Scope) (*store.Table, error) {
+func (f leaderboardFields) tableIn(ctx context.Context, table *store.Table, scope ranking.Scope) (*store.Table, error) {
 	request := graphql.GetOperationContext(ctx)
-	if allows, _ := allowsAssuming(document.FieldOf(request, graphql.GetFieldContext(ctx)), request.Variables); allows {
+	if allows, _ := allowsAssuming(document.FieldOf(request, graphql.GetFieldContext(ctx)), request.Variables); allows && f.mayAssume {
 		return table.AssumeIn(scope)
 	}
 	return table.In(ctx, scope)
