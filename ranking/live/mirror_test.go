@@ -34,7 +34,7 @@ func someOf(random *rand.Rand, ids []string, count int) (some []string) {
 
 // query reads afresh what a subscription with those options shows.
 func (s *server) query(table *store.Table, options live.TableOptions) *store.Page {
-	switch {
+	switch table = s.chosen(table, options.Table); {
 	case options.Around != nil:
 		return must(table.Around(s.Context(), *options.Around, options.First))
 	case options.PlayerIDs != nil:
@@ -100,7 +100,11 @@ func (a *audit) requireEachRight(t *testing.T) {
 		require.Equal(t, shown(want), shown(got))
 		require.Equal(t, totals(want), totals(got))
 		for _, e := range got.Entries {
-			require.Equal(t, e.PlayerID, must(e.Player(t.Context())).PlayerID)
+			profileID := e.PlayerID
+			if scope := a.options.Table.Scope; scope.IsTeams() {
+				profileID = scope.Segment + ":" + e.PlayerID
+			}
+			require.Equal(t, profileID, must(e.Player(t.Context())).PlayerID)
 		}
 	}
 }
