@@ -12,7 +12,12 @@ func (r *modelRun) read() {
 		r.equal(ranking.InvalidInput, codeOf(current.PeriodsAgo(ctx, kept)))
 	}
 	m, periodAt := r.period()
-	table, want := must(current.At(ctx, periodAt)), m.lines()
+	r.compare(m, must(current.At(ctx, periodAt)))
+}
+
+// compare checks all the rows, which it returns, and one other kind of read.
+func (r *modelRun) compare(m *model, table *Table) []*Entry {
+	ctx, want := r.Context(), m.lines()
 	r.equal(len(want), table.Total)
 	between := func(from, to int) []string {
 		return append([]string(nil), want[min(from, len(want)):min(to, len(want))]...)
@@ -45,11 +50,19 @@ func (r *modelRun) read() {
 	case 3:
 		friends := []string{player, r.player(), r.player(), player}
 		var found []string
+		sortKeys := make([]string, len(friends))
 		for i, e := range all {
 			if slices.Contains(friends, e.PlayerID) {
 				found = append(found, want[i])
 			}
+			for j, friend := range friends {
+				if friend == e.PlayerID {
+					sortKeys[j] = e.SortKey()
+				}
+			}
 		}
+		located, _, err := table.SortKeys(ctx, friends)
+		r.equal([]any{sortKeys, nil}, []any{located, err})
 		r.equal(found, linesOf(must(table.Among(ctx, friends)).Entries...))
 		if entry := must(table.Entry(ctx, player)); position >= 0 || entry != nil {
 			r.equal(between(position, position+1), linesOf(entry))
@@ -72,4 +85,5 @@ func (r *modelRun) read() {
 		}
 		r.equal(count, must(table.Count(ctx, bounds[0], bounds[1])))
 	}
+	return all
 }

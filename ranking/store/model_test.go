@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math/big"
 	"slices"
 	"time"
@@ -10,29 +11,54 @@ import (
 	"github.com/tiebreak/tiebreak/ranking"
 )
 
-// modelBoard is a leaderboard as plain sorts. Its periods are days, from the one on which the test starts.
+// modelBoard is a leaderboard as plain sorts. Its periods are whole days, from the one on which the test starts.
 type modelBoard struct {
 	ranking.Settings
 	periods  []*model
 	banned   map[string]bool
 	receipts map[[2]string]*modelReceipt // by player and idempotency key
 	arrivals int
+
+	source  *modelBoard            // nil unless it follows one
+	values  map[string]modelValues // by player, and shared with the source
+	careers map[string]modelCareer // by player
 }
 
 // modelReceipt is the first accepted score under an idempotency key, and its result.
 type modelReceipt struct {
 	submission Submission
 	result     string
+	followers  map[*modelBoard]string
 }
 
 func newModelBoard(settings ranking.Settings) *modelBoard {
 	b := &modelBoard{Settings: settings, banned: map[string]bool{}, receipts: map[[2]string]*modelReceipt{}}
+	b.values, b.careers = map[string]modelValues{}, map[string]modelCareer{}
 	b.startPeriod()
 	return b
 }
 
 func (b *modelBoard) startPeriod() {
-	b.periods = append(b.periods, &model{modelBoard: b, shown: map[string]*modelEntry{}, hidden: map[string]*modelEntry{}})
+	b.periods = append(b.periods, new(model))
+	b.emptyPeriod()
+	if kept := b.kept(); kept < len(b.periods) {
+		b.ago(kept).fixResults()
+	}
+}
+
+func (b *modelBoard) emptyPeriod() {
+	*b.ago(0) = model{
+		modelBoard: b, shown: map[string]*modelEntry{}, hidden: map[string]*modelEntry{},
+		teams: map[ranking.Scope]*modelTeam{}, seats: map[string]ranking.Scope{}, seatsGiven: map[int]int{},
+	}
+}
+
+// startOf returns when the period so many ago began. Without a schedule it is a day in the past.
+func (b *modelBoard) startOf(ago int) time.Time {
+	if b.Schedule == nil {
+		return instant("2020-01-01T00:00:00Z")
+	}
+	return monday.Add(time.Duration((len(b.periods)-1-ago)*cmp.Or(b.Schedule.Length, 1)) * day)
 }
 
 func (b *modelBoard) ago(n int) *model { return b.periods[len(b.periods)-1-n] }
@@ -49,9 +75,18 @@ func (b *modelBoard) kept() int {
 func (b *modelBoard) setBanned(player string, isBanned bool) bool {
 	changed := b.banned[player] != isBanned
 	b.banned[player] = isBanned
+	b.applyBans(player)
+	return changed
+}
+
+func (b *modelBoard) isOut(player string) bool {
+	return b.banned[player] || b.source != nil && b.source.banned[player]
+}
+
+func (b *modelBoard) applyBans(player string) {
 	for _, m := range b.periods {
 		from, to := m.hidden, m.shown
-		if isBanned {
+		if b.isOut(player) {
 			from, to = to, from
 		}
 		if from[player] != nil {
@@ -59,13 +94,32 @@ func (b *modelBoard) setBanned(player string, isBanned bool) bool {
 			delete(from, player)
 		}
 	}
-	return changed
+}
+
+// erase counts the player's entries in the kept periods, and in all.
+func (b *modelBoard) erase(player string) (kept, stored int) {
+	for ago := range b.periods {
+		if delete(b.ago(ago).seats, player); b.ago(ago).remove(player) {
+			if stored++; ago < b.kept() {
+				kept++
+			}
+		}
+	}
+	delete(b.banned, player)
+	delete(b.values, player)
+	delete(b.careers, player)
+	maps.DeleteFunc(b.receipts, func(id [2]string, _ *modelReceipt) bool { return id[0] == player })
+	return kept, stored
 }
 
 // model is one period's table.
 type model struct {
 	*modelBoard
 	shown, hidden map[string]*modelEntry
+
+	teams      map[ranking.Scope]*modelTeam // the listed ones, by the scope of their members
+	seats      map[string]ranking.Scope
+	seatsGiven map[int]int // by division
 }
 
 // remove reports whether there was an entry.
@@ -82,6 +136,7 @@ type modelEntry struct {
 	at       time.Time
 	arrival  int
 	metadata string
+	values   modelValues
 }
 
 func (m *model) compareColumns(a, b []int64) int {
@@ -150,27 +205,40 @@ func linesOf(entries ...*Entry) (lines []string) {
 }
 
 func (m *model) put(e modelEntry) {
+	if e.values = m.values[e.player]; m.shown[e.player] != nil {
+		e.values = m.shown[e.player].values
+	}
+	m.seat(e.player)
 	m.arrivals++
 	e.arrival, m.shown[e.player] = m.arrivals, &e
 }
 
 // submit returns whether the entry changed, or the code of a refusal.
 func (m *model) submit(e modelEntry, timeIsGiven bool) (bool, ranking.Code) {
+	combined, code := m.combine(e, timeIsGiven)
+	if combined != nil {
+		m.put(*combined)
+	}
+	return combined != nil, code
+}
+
+// combine returns the entry that a score would make, or nil if it would change nothing.
+func (m *model) combine(e modelEntry, timeIsGiven bool) (*modelEntry, ranking.Code) {
 	old := m.shown[e.player]
 	switch {
-	case m.banned[e.player]:
-		return false, ranking.PlayerBanned
+	case m.isOut(e.player):
+		return nil, ranking.PlayerBanned
 	case old == nil:
 	case m.Aggregation == ranking.Best && cmp.Or(m.compareColumns(e.columns, old.columns), e.at.Compare(old.at)) >= 0,
 		m.Aggregation == ranking.Latest && (slices.Equal(e.columns, old.columns) || timeIsGiven && e.at.Before(old.at)),
 		m.Aggregation == ranking.Sum && !slices.ContainsFunc(e.columns, func(n int64) bool { return n != 0 }):
-		return false, ""
+		return nil, ""
 	case m.Aggregation == ranking.Sum:
 		e.columns = slices.Clone(e.columns)
 		for i := range e.columns {
 			sum := new(big.Int).Add(big.NewInt(e.columns[i]), big.NewInt(old.columns[i]))
 			if !sum.IsInt64() || m.Encoding == ranking.Composite && sum.CmpAbs(big.NewInt(900_719)) > 0 {
-				return false, ranking.ScoreOutOfRange
+				return nil, ranking.ScoreOutOfRange
 			}
 			e.columns[i] = sum.Int64()
 		}
@@ -178,6 +246,5 @@ func (m *model) submit(e modelEntry, timeIsGiven bool) (bool, ranking.Code) {
 			e.at = old.at
 		}
 	}
-	m.put(e)
-	return true, ""
+	return &e, ""
 }

@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -76,18 +75,12 @@ type modelRun struct {
 	keyed []Submission
 }
 
-// today is the start of the current period. Without a schedule it is a day in the past.
-func (r *modelRun) today() time.Time {
-	if r.model.Schedule == nil {
-		return instant("2020-01-01T00:00:00Z")
-	}
-	return monday.Add(time.Duration(len(r.model.periods)-1) * day)
-}
+func (r *modelRun) today() time.Time { return r.model.startOf(0) }
 
 // period picks a kept period, mostly the current one, and returns it with its start.
 func (r *modelRun) period() (*model, time.Time) {
 	ago := pick(r.random, 0, r.random.IntN(r.model.kept()))
-	return r.model.ago(ago), r.today().Add(-time.Duration(ago) * day)
+	return r.model.ago(ago), r.model.startOf(ago)
 }
 
 func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
@@ -144,21 +137,16 @@ func (r *modelRun) write() {
 	case n < 32:
 		r.correct()
 	case n < 35:
-		m, periodAt := r.period()
-		r.equal(m.remove(player), must(r.Remove(ctx, Removal{Board: r.name, PlayerID: player, PeriodAt: &periodAt})).Changed)
+		r.remove(player)
 	case n < 37:
 		r.equal(b.setBanned(player, true), must(r.Ban(ctx, r.name, player, nil)).Changed)
 	case n < 40:
-		for _, banned := range must(r.table().Bans(ctx, 1, "")) {
-			player = banned.PlayerID
-		}
-		r.equal(b.setBanned(player, false), must(r.Unban(ctx, r.name, player)).Changed)
+		r.unban(player)
 	case n < 41:
-		r.erase(player)
+		r.erase(player, b)
 	case n < 42:
 		must(r.Reset(ctx, r.name))
-		clear(b.ago(0).shown)
-		clear(b.ago(0).hidden)
+		b.emptyPeriod()
 		clear(b.receipts)
 	case b.Schedule != nil:
 		b.startPeriod()
@@ -166,17 +154,26 @@ func (r *modelRun) write() {
 	}
 }
 
-func (r *modelRun) erase(player string) {
-	kept, stored := 0, 0
-	for ago := range r.model.periods {
-		if r.model.ago(ago).remove(player) {
-			if stored++; ago < r.model.kept() {
-				kept++
-			}
-		}
+func (r *modelRun) remove(player string) {
+	m, periodAt := r.period()
+	r.equal(m.remove(player), must(r.Remove(r.Context(), Removal{Board: r.name, PlayerID: player, PeriodAt: &periodAt})).Changed)
+}
+
+// unban prefers a player who is banned, and returns the one that it took.
+func (r *modelRun) unban(player string) string {
+	for _, banned := range must(r.table().Bans(r.Context(), 1, "")) {
+		player = banned.PlayerID
 	}
-	r.model.setBanned(player, false)
-	maps.DeleteFunc(r.model.receipts, func(id [2]string, _ *modelReceipt) bool { return id[0] == player })
+	r.equal(r.model.setBanned(player, false), must(r.Unban(r.Context(), r.name, player)).Changed)
+	return player
+}
+
+func (r *modelRun) erase(player string, from ...*modelBoard) {
+	kept, stored := 0, 0
+	for _, b := range from {
+		keptThere, storedThere := b.erase(player)
+		kept, stored = kept+keptThere, stored+storedThere
+	}
 	removed := must(r.Erase(r.Context(), player))
 	require.True(r, kept <= removed && removed <= stored, "an expired period counts until a score drops it: %s", r.where)
 	r.seen["erased entry"] += removed
@@ -190,7 +187,7 @@ func (r *modelRun) correct() {
 		Board: r.name, PlayerID: e.player, Score: s.Score, Tiebreakers: s.Tiebreakers, Metadata: []byte(cmp.Or(e.metadata, "null")),
 		AchievedAt: s.AchievedAt, PeriodAt: &periodAt,
 	})
-	if r.equal(map[bool]ranking.Code{true: ranking.PlayerBanned}[m.banned[e.player]], ranking.CodeOf(err)); err != nil {
+	if r.equal(map[bool]ranking.Code{true: ranking.PlayerBanned}[m.isOut(e.player)], ranking.CodeOf(err)); err != nil {
 		return
 	}
 	if m != m.ago(0) {
@@ -212,18 +209,7 @@ func (r *modelRun) correct() {
 }
 
 func (r *modelRun) submitSome() {
-	var submissions []Submission
-	for range 1 + r.random.IntN(4) {
-		s := r.candidate(r.today())
-		switch n := r.random.IntN(8); {
-		case n == 0 && len(r.keyed) > 0:
-			s = pick(r.random, r.keyed...)
-		case n < 3:
-			s.IdempotencyKey = pick(r.random, "k", "other key")
-			r.keyed = append(r.keyed, s)
-		}
-		submissions = append(submissions, s)
-	}
+	submissions := r.list(func() Submission { return r.candidate(r.today()) })
 	before := r.table().Version
 	for i, outcome := range r.SubmitAll(r.Context(), submissions) {
 		s := submissions[i]
@@ -234,6 +220,22 @@ func (r *modelRun) submitSome() {
 			r.model.receipts[id] = &modelReceipt{submission: s, result: summaryOf(outcome.Result)}
 		}
 	}
+}
+
+// list gives some candidates an idempotency key, and swaps some for repeats.
+func (r *modelRun) list(candidate func() Submission) (submissions []Submission) {
+	for range 1 + r.random.IntN(4) {
+		s := candidate()
+		switch n := r.random.IntN(8); {
+		case n == 0 && len(r.keyed) > 0:
+			s = pick(r.random, r.keyed...)
+		case n < 3:
+			s.IdempotencyKey = pick(r.random, "k", "other key")
+			r.keyed = append(r.keyed, s)
+		}
+		submissions = append(submissions, s)
+	}
+	return submissions
 }
 
 // summaryOf is what a replay must repeat. A receipt holds no metadata.
