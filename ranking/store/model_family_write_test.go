@@ -44,6 +44,7 @@ func (r *familyRun) writeAny() (written *member, mayMove []*member) {
 	case n < 75:
 		r.remove(player)
 	case n < 79:
+		player = pick(r.random, player, "Z") // so that a source and its follower often ban the same one
 		r.equal(b.setBanned(player, true), must(r.Ban(ctx, r.name, player, nil)).Changed)
 		b.named[player] = true
 		r.spreadBans(player)
@@ -147,8 +148,9 @@ func (r *familyRun) someValues() (values []ranking.SegmentValue) {
 func (r *familyRun) setSegments(player string) {
 	source, values := r.family[0], r.someValues()
 	must(r.SetSegments(r.Context(), SegmentChange{Board: source.Name, PlayerID: player, Segments: values}))
-	source.assign(player, values)
-	r.relist(player)
+	if source.assign(player, values); len(values) > 0 {
+		r.relist(player)
+	}
 }
 
 func (r *familyRun) relist(player string) {
