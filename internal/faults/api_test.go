@@ -56,6 +56,8 @@ type score struct {
 	Player string `json:"playerId"`
 	Value  int64  `json:"score"`
 	Key    string `json:"idempotencyKey,omitempty"`
+
+	Segments []segmentValue `json:"segments,omitempty"`
 }
 
 type row struct {
@@ -95,44 +97,68 @@ func (s *server) insist(input score) (result submission) {
 	return result
 }
 
-// read returns a whole board, best first.
-func (s *server) read(board string) ([]row, ranking.Code) {
-	var rows []row
-	for after := (*string)(nil); ; {
-		var data struct {
-			Leaderboard *struct {
-				Entries struct {
-					Nodes    []row
-					PageInfo struct {
-						HasNextPage bool
-						EndCursor   *string
-					}
-				}
+const rowFields = "playerId rank score"
+
+// readTable returns those fields of a table's entries, best first. The path has the fields that lead there from the board.
+func readTable[Entry any](s *server, board, fields string, path ...string) ([]Entry, ranking.Code) {
+	type step struct {
+		Next    *step
+		Entries struct {
+			Nodes    []Entry
+			PageInfo struct {
+				HasNextPage bool
+				EndCursor   *string
 			}
 		}
-		if code := s.try(`query($board: String!, $after: String) { leaderboard(name: $board) { entries(first: 1000, after: $after) {
-			nodes { playerId rank score } pageInfo { hasNextPage endCursor } } } }`, vars{"board": board, "after": after}, &data); code != "" {
+	}
+	selection := `entries(first: 1000, after: $after) { nodes { ` + fields + ` } pageInfo { hasNextPage endCursor } }`
+	for _, field := range slices.Backward(path) {
+		selection = "next: " + field + " { " + selection + " }"
+	}
+	query := `query($board: String!, $after: String) { next: leaderboard(name: $board) { ` + selection + ` } }`
+
+	var entries []Entry
+	for after := (*string)(nil); ; {
+		table := &step{}
+		if code := s.try(query, vars{"board": board, "after": after}, table); code != "" {
 			return nil, code
 		}
-		if data.Leaderboard == nil {
-			return nil, ranking.NotFound
+		for range len(path) + 1 {
+			if table = table.Next; table == nil {
+				return nil, ranking.NotFound
+			}
 		}
-		page := data.Leaderboard.Entries
-		rows, after = append(rows, page.Nodes...), page.PageInfo.EndCursor
+		page := table.Entries
+		entries, after = append(entries, page.Nodes...), page.PageInfo.EndCursor
 		if !page.PageInfo.HasNextPage {
-			return rows, ""
+			return entries, ""
 		}
 	}
 }
 
-// rows reads a whole board, waiting for the store if need be.
-func (s *server) rows(board string) (rows []row) {
+// tableOf is readTable, waiting for the store if need be.
+func tableOf[Entry any](s *server, board, fields string, path ...string) (entries []Entry) {
 	s.t.Helper()
 	require.Empty(s.t, retry(func() (code ranking.Code) {
-		rows, code = s.read(board)
+		entries, code = readTable[Entry](s, board, fields, path...)
 		return code
-	}))
-	return rows
+	}), "%s %s", board, path)
+	return entries
+}
+
+func (s *server) read(board string, path ...string) ([]row, ranking.Code) {
+	return readTable[row](s, board, rowFields, path...)
+}
+
+func (s *server) rows(board string, path ...string) []row {
+	s.t.Helper()
+	return tableOf[row](s, board, rowFields, path...)
+}
+
+// ask runs a query, waiting for the store if need be.
+func (s *server) ask(query string, data any) {
+	s.t.Helper()
+	require.Empty(s.t, retry(func() ranking.Code { return s.try(query, nil, data) }), query)
 }
 
 // retry repeats a request as a well-behaved client does.

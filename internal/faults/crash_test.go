@@ -15,18 +15,25 @@ func startTwoServers(t *testing.T, flags ...string) []*server {
 	return []*server{startServer(t, flags...), startServer(t, flags...)}
 }
 
+// startWatchedFamily creates the family, and returns a viewer of a table on a follower that players keep entering and leaving.
+func startWatchedFamily(s *server) *viewer {
+	s.createFamily()
+	return s.watchCountry(season, "kr", "w10-0")
+}
+
 func TestServerKilledUnderLoad(t *testing.T) {
 	t.Parallel()
 	servers := startTwoServers(t, "--redis-url", redistest.Start(t).URL())
 	servers[0].create("board", "")
-	viewer := servers[0].watch("board", watchedPlayer)
+	viewer, familyViewer := servers[0].watch("board", watchedPlayer), startWatchedFamily(servers[0])
 
-	load := startLoad(t, servers, "board")
+	load := startLoad(t, servers, "board", source)
 	for range 6 {
 		load.inject(servers[1].restart)
 	}
 	load.requireExactlyOnce()
 	viewer.requireRight()
+	familyViewer.requireRight()
 }
 
 func TestRedisKilledUnderLoad(t *testing.T) {
@@ -35,9 +42,9 @@ func TestRedisKilledUnderLoad(t *testing.T) {
 	servers := startTwoServers(t, "--redis-url", redis.URL())
 	servers[0].create("exact", "ranks: DENSE")
 	servers[0].create("composite", "encoding: COMPOSITE")
-	viewers := []*viewer{servers[0].watch("exact", watchedPlayer), servers[1].watch("composite", watchedPlayer)}
+	viewers := []*viewer{servers[0].watch("exact", watchedPlayer), servers[1].watch("composite", watchedPlayer), startWatchedFamily(servers[1])}
 
-	load := startLoad(t, servers, "exact", "composite")
+	load := startLoad(t, servers, "exact", "composite", source)
 	for range 6 {
 		load.inject(redis.Restart)
 	}
@@ -53,11 +60,11 @@ func TestConnectionsCutUnderLoad(t *testing.T) {
 	proxy := redistest.NewProxy(t, redis.Addr)
 	servers := startTwoServers(t, "--redis-url", proxy.URL())
 	servers[0].create("board", "ranks: SHARED")
-	viewer := servers[0].watch("board", watchedPlayer)
+	viewer, familyViewer := servers[0].watch("board", watchedPlayer), startWatchedFamily(servers[0])
 
-	load := startLoad(t, servers, "board")
-	const careful, careless = "w1-", "w2-"
-	for _, player := range []string{careful, careless, careful, careless} {
+	load := startLoad(t, servers, "board", source)
+	const careful, careless, carefulInFamily, carelessInFamily = "w1-", "w2-", "w7-", "w8-"
+	for _, player := range []string{careful, careless, carefulInFamily, carelessInFamily} {
 		load.inject(func() { await(t, "a reply to drop", proxy.DropReply(player)) })
 		load.inject(func() { await(t, "a request to drop", proxy.DropRequest(player)) })
 		load.inject(func() { require.Positive(t, proxy.Cut(redistest.All)) })
@@ -66,6 +73,7 @@ func TestConnectionsCutUnderLoad(t *testing.T) {
 	load.inject(func() { require.Positive(t, proxy.Silence(redistest.All)) })
 	load.requireExactlyOnce()
 	viewer.requireRight()
+	familyViewer.requireRight()
 }
 
 func TestSentinelFailoverUnderLoad(t *testing.T) {
@@ -73,9 +81,9 @@ func TestSentinelFailoverUnderLoad(t *testing.T) {
 	sentinel := redistest.StartSentinel(t)
 	servers := startTwoServers(t, "--redis-url", sentinel.URL(), "--redis-mode", "sentinel", "--redis-replicas", "1")
 	servers[0].create("board", "")
-	viewer := servers[0].watch("board", watchedPlayer)
+	viewer, familyViewer := servers[0].watch("board", watchedPlayer), startWatchedFamily(servers[0])
 
-	load := startLoad(t, servers, "board")
+	load := startLoad(t, servers, "board", source)
 	load.inject(func() {
 		sentinel.Master.Kill()
 		sentinel.AwaitFailover()
@@ -83,6 +91,7 @@ func TestSentinelFailoverUnderLoad(t *testing.T) {
 	})
 	load.requireExactlyOnce()
 	viewer.requireRight()
+	familyViewer.requireRight()
 }
 
 // rejoin brings back the former master as a replica, sooner than the sentinels would.
@@ -97,8 +106,8 @@ func TestClusterFailoverThenSlotMoveUnderLoad(t *testing.T) {
 	t.Parallel()
 	cluster := redistest.StartCluster(t, 1, "--cluster-replica-validity-factor", "0")
 	servers := startTwoServers(t, "--redis-url", cluster.URL(), "--redis-mode", "cluster", "--redis-replicas", "1")
-	boards := []string{"attached", "first", "second", "third"}
-	const sharedKey = "game.rank"
+	boards := []string{"attached", "first", "second"}
+	const sharedKey = "{" + source + "}game.rank" // so that the family shares its faults
 	servers[0].create(boards[0], `encoding: COMPOSITE, redisKey: "`+sharedKey+`"`)
 	var viewers []*viewer
 	for i, board := range boards {
@@ -107,8 +116,9 @@ func TestClusterFailoverThenSlotMoveUnderLoad(t *testing.T) {
 		}
 		viewers = append(viewers, servers[i%2].watch(board, watchedPlayer))
 	}
+	viewers = append(viewers, startWatchedFamily(servers[1]))
 
-	load := startLoad(t, servers, boards...)
+	load := startLoad(t, servers, append(boards, source)...)
 	slot := cluster.Slot(sharedKey)
 	load.inject(func() {
 		killed, elected := cluster.FailOver(slot, (*redistest.Process).Kill)

@@ -38,6 +38,14 @@ func useEverything(t *testing.T, s *server) {
 		resetLeaderboard(name: "weekly") { totalCount }
 		deleteLeaderboard(name: "attached") }`, nil))
 	viewer.requireRight()
+
+	s.startFamily()
+	s.mutate(`setSegments(leaderboard: "family", playerId: "kim", segments: [{name: "clan", value: "owls"}]) { name }
+		setDivision(leaderboard: "family-season", playerId: "kim", division: "gold") { name }
+		banPlayer(leaderboard: "family", playerId: "abe") { changed }
+		erasePlayer(playerId: "bea") { entriesRemoved }`)
+	s.requireFamily(cid, member{"kim", 10, "kr", "owls"})
+	s.mutate(`resetLeaderboard(name: "family") { name } deleteLeaderboard(name: "family-season")`)
 }
 
 // documentedRules returns the ACL rules that the manual gives, and the right to one game's own keys.

@@ -3,6 +3,7 @@ package faults
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -31,7 +32,10 @@ const (
 // watchedPlayer is the first writer's first player, whom later ones tie with or pass.
 const watchedPlayer = "w0-0"
 
-// load keeps writers adding to SUM boards, and remembers what each was told.
+// countries and clans are what a writer to the family gives in turn, so that its scores also move entries between tables.
+var countries, clans = []string{"de", "kr", "br"}, []string{"owls", "bats"}
+
+// load keeps writers adding to SUM boards, and remembers what each was told. They are dealt to the boards in runs.
 type load struct {
 	t       *testing.T
 	servers []*server
@@ -43,6 +47,7 @@ type load struct {
 	acknowledged []atomic.Int64 // by board
 	retries      atomic.Int64
 	faults       int
+	sending      sync.RWMutex // locked to keep the writers still
 
 	mu   sync.Mutex
 	sent []sent
@@ -69,7 +74,12 @@ func (l *load) write(ctx context.Context, writer int) {
 	for n := 0; n < maxPlayers*scoresPerPlayer && pace.Wait(ctx) == nil; n++ {
 		board := writer * len(l.boards) / writers
 		s := score{Board: l.boards[board], Player: fmt.Sprintf("w%d-%d", writer, n/scoresPerPlayer), Value: 1 << (n % scoresPerPlayer * 2)}
+		if s.Board == source {
+			s.Segments = belonging(countries[n%len(countries)], clans[n/5%len(clans)])
+		}
 		attempt := func() ranking.Code {
+			l.sending.RLock()
+			defer l.sending.RUnlock()
 			turn++
 			_, code := l.servers[turn%len(l.servers)].submit(s)
 			l.attempts[writer].Add(1)
@@ -93,12 +103,22 @@ func (l *load) write(ctx context.Context, writer int) {
 	}
 }
 
-// inject causes a fault, and waits until every board takes scores again.
+// inject causes a fault, waits until every board takes scores again, and requires that the family's tables agree.
 func (l *load) inject(fault func()) {
 	l.t.Helper()
 	fault()
 	l.faults++
 	l.awaitProgress()
+	l.requireFamilyAgrees()
+}
+
+func (l *load) requireFamilyAgrees() {
+	l.t.Helper()
+	if slices.Contains(l.boards, source) {
+		l.sending.Lock()
+		defer l.sending.Unlock()
+		require.NotEmpty(l.t, l.servers[0].agreedFamily())
+	}
 }
 
 func (l *load) awaitProgress() {
@@ -133,6 +153,7 @@ func (l *load) stop() {
 func (l *load) requireExactlyOnce() {
 	l.t.Helper()
 	l.stop()
+	l.requireFamilyAgrees()
 	totals := map[string]map[string]int64{}
 	for _, board := range l.boards {
 		totals[board] = scoresOf(l.servers[0].rows(board))

@@ -39,6 +39,28 @@ func TestLostReplyOrRequestAppliesOnceWithOneEvent(t *testing.T) {
 	assert.Equal(t, []change{moved("kim", 1, 115), moved("zoe", 2, 7)}, viewer.events())
 }
 
+func TestLostReplyOrRequestReachesAFamilyOnce(t *testing.T) {
+	t.Parallel()
+	s, proxy, _ := startProxied(t)
+	s.startFamily()
+	viewer := s.watchCountry(season, "de", "kim")
+
+	dropped := proxy.DropReply("kim")
+	const result = `{"previousRank": 4, "entry": {"rank": 2, "score": 35, "segment": "de"}}`
+	assert.JSONEq(t, `{"submitScore": {"replayed": false, "followers": [`+result+`, `+result+`]}}`, s.Must(`mutation($input: SubmitScoreInput!) {
+		submitScore(input: $input) { replayed followers { previousRank entry { rank score segment(name: "country") } } } }`,
+		vars{"input": member{"kim", 25, "de", "owls"}.score()}))
+	await(t, "the reply to be dropped", dropped)
+	zoe := member{"zoe", 7, "de", "cats"}
+	dropped = proxy.DropRequest("zoe")
+	s.enter(zoe)
+	await(t, "the request to be dropped", dropped)
+
+	s.requireFamily(abe, member{"kim", 35, "de", "owls"}, bea, cid, zoe)
+	viewer.requireRight()
+	assert.Equal(t, []change{moved("kim", 2, 35), moved("zoe", 4, 7)}, viewer.events())
+}
+
 func TestLostReplyDoesNotChangeAnAdminsAnswer(t *testing.T) {
 	t.Parallel()
 	s, proxy, _ := startProxied(t)

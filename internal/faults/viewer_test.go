@@ -2,6 +2,7 @@ package faults
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -33,6 +34,7 @@ type view struct {
 type viewer struct {
 	server        *server
 	board, player string
+	path          []string // from the board to the table
 
 	mu      sync.Mutex
 	view    view
@@ -44,14 +46,29 @@ type viewer struct {
 // watch subscribes to a board in all three ways, and waits for the first message of each.
 func (s *server) watch(board, player string) *viewer {
 	s.t.Helper()
-	v := &viewer{server: s, board: board, player: player, heard: map[string]bool{}}
+	return (&viewer{server: s, board: board, player: player}).subscribe("")
+}
+
+// watchCountry is watch for one country's table.
+func (s *server) watchCountry(board, country, player string) *viewer {
+	s.t.Helper()
+	v := &viewer{server: s, board: board, player: player, path: []string{segmentTable("country", country)}}
+	return v.subscribe(fmt.Sprintf(`, table: {segment: {name: "country", value: %q}}`, country))
+}
+
+func (v *viewer) subscribe(tableArgument string) *viewer {
+	s, board, player := v.server, v.board, v.player
+	s.t.Helper()
+	v.heard = map[string]bool{}
 	socket := s.Connect(servertest.WS)
 	socket.Start("changes", `subscription($board: String!) {
-		rankChanged(leaderboard: $board) { kind playerId entry { playerId rank score } } }`, vars{"board": board})
+		rankChanged(leaderboard: $board`+tableArgument+`) { kind playerId entry { playerId rank score } } }`, vars{"board": board})
 	socket.Start("standing", `subscription($board: String!, $player: ID!) {
-		playerRankChanged(leaderboard: $board, playerId: $player) { entry { playerId rank score } } }`, vars{"board": board, "player": player})
+		playerRankChanged(leaderboard: $board, playerId: $player`+tableArgument+`) { entry { playerId rank score } } }`,
+		vars{"board": board, "player": player})
 	socket.Start("table", `subscription($board: String!, $size: Int) {
-		entriesChanged(leaderboard: $board, first: $size) { nodes { playerId rank score } } }`, vars{"board": board, "size": tableSize})
+		entriesChanged(leaderboard: $board, first: $size`+tableArgument+`) { nodes { playerId rank score } } }`,
+		vars{"board": board, "size": tableSize})
 
 	require.NoError(s.t, socket.Conn.SetReadDeadline(time.Time{}))
 	var reader sync.WaitGroup
@@ -93,7 +110,7 @@ func (v *viewer) receive(message []byte) {
 	if data.RankChanged != nil && data.RankChanged.Kind == "SYNC" {
 		// A closed socket is what ends this reader, and with its server gone there is nothing to wait for.
 		retry(func() (code ranking.Code) {
-			if fresh, code = v.server.read(v.board); code == noAnswer {
+			if fresh, code = v.server.read(v.board, v.path...); code == noAnswer {
 				return ""
 			}
 			return code
@@ -132,7 +149,7 @@ func (v *viewer) locked(f func()) {
 // requireRight requires that the viewer comes to agree with a fresh query, with no further write.
 func (v *viewer) requireRight() {
 	v.server.t.Helper()
-	rows := v.server.rows(v.board)
+	rows := v.server.rows(v.board, v.path...)
 	want := view{scoresOf(rows), rowOf(rows, v.player), append([]row{}, rows[:min(len(rows), tableSize)]...)}
 	require.EventuallyWithT(v.server.t, func(t *assert.CollectT) {
 		v.locked(func() {
