@@ -14,11 +14,11 @@ import (
 )
 
 // contents returns every key that does not expire, with its value.
-func contents(redis *redistest.Server) map[any]any {
-	values := map[any]any{}
+func contents(redis *redistest.Server) map[string]any {
+	values := map[string]any{}
 	for _, key := range redis.Do("KEYS", "*").([]any) {
 		if redis.Do("TTL", key) == int64(-1) {
-			values[key] = redis.Do("DUMP", key)
+			values[key.(string)] = redis.Do("DUMP", key)
 		}
 	}
 	return values

@@ -118,33 +118,6 @@ func (c *Cluster) FailOver(slot int, stop func(*Process)) (former, elected *Serv
 	return former, elected
 }
 
-// MoveSlot hands slot to another master as redis-cli does, a key at a time. It calls midway, if
-// not nil, while the slot's keys are split between the two.
-func (c *Cluster) MoveSlot(slot int, midway func()) {
-	c.t.Helper()
-	from := c.Owner(slot)
-	others := slices.DeleteFunc(c.running(), func(node *Server) bool {
-		return node == from || node.reports("role:master", "INFO", "replication") != nil
-	})
-	to := others[0]
-	to.Do("CLUSTER", "SETSLOT", slot, "IMPORTING", from.nodeID())
-	from.Do("CLUSTER", "SETSLOT", slot, "MIGRATING", to.nodeID())
-	for {
-		keys := from.Do("CLUSTER", "GETKEYSINSLOT", slot, 1).([]any)
-		if len(keys) == 0 {
-			break
-		}
-		from.Do("MIGRATE", "127.0.0.1", portOf(to.Addr), keys[0], 0, patience.Milliseconds())
-		if midway != nil {
-			midway()
-			midway = nil
-		}
-	}
-	for _, node := range slices.Insert(others, 1, from) {
-		node.Do("CLUSTER", "SETSLOT", slot, "NODE", to.nodeID())
-	}
-}
-
 func (c *Cluster) running() []*Server {
 	return slices.DeleteFunc(slices.Clone(c.Nodes), func(node *Server) bool { return !node.Running() || node.frozen })
 }
