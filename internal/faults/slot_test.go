@@ -40,10 +40,13 @@ func TestNoScriptMeetsHalfAFamilyWhileItsSlotMoves(t *testing.T) {
 	s.requireFamily(abe, member{"kim", 35, "de", "owls"}, bea, cid)
 }
 
-// startFamilyWithEveryKey adds a ban and metadata: any declared key that is missing would do the work of B:nothing.
+// startFamilyWithEveryKey adds bans, and an ended period that keeps an index through a reset.
+// Any declared key that is missing would do the work of B:nothing.
 func startFamilyWithEveryKey(s *server) {
 	s.startFamily()
 	s.enter(member{"cheat", 99, "de", "owls"})
+	s.mutate(`setScore(input: {leaderboard: "family-season", playerId: "abe", score: 1,
+		periodAt: "2024-05-01T00:00:00Z", achievedAt: "2024-05-01T00:00:00Z"}) { changed }`)
 	s.mutateAll(len(family), func(i int) string {
 		return `banPlayer(leaderboard: "` + family[i] + `", playerId: "cheat") { changed }`
 	})
@@ -84,9 +87,9 @@ func writeAndRead(s *server, boards *store.Store) {
 
 	must(boards.Unban(ctx, source, "abe"))
 	must(boards.Erase(ctx, "bea"))
-	must(boards.Reset(ctx, source))
-	require.Empty(t, s.agreedTables(source))
-	require.Equal(t, []member{abe, kim, cid}, s.agreedTables(season))
+	s.requireFamily(abe, kim, cid)
+	must(boards.Reset(ctx, season))
+	require.Empty(t, s.agreedTables(season))
 }
 
 func requireReads(t *testing.T, boards *store.Store) {
