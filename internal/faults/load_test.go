@@ -103,21 +103,22 @@ func (l *load) write(ctx context.Context, writer int) {
 	}
 }
 
-// inject causes a fault, waits until every board takes scores again, and requires that the family's tables agree.
+// inject causes a fault, waits until every board takes scores again, and requires that a follower agrees with its source.
 func (l *load) inject(fault func()) {
 	l.t.Helper()
 	fault()
 	l.faults++
 	l.awaitProgress()
-	l.requireFamilyAgrees()
+	l.requireFollowerAgrees()
 }
 
-func (l *load) requireFamilyAgrees() {
+// requireFollowerAgrees reads only the follower with every kind of table, to save time. The rest are read at the end.
+func (l *load) requireFollowerAgrees() {
 	l.t.Helper()
 	if slices.Contains(l.boards, source) {
 		l.sending.Lock()
 		defer l.sending.Unlock()
-		require.NotEmpty(l.t, l.servers[0].agreedFamily())
+		require.Equal(l.t, l.servers[0].rows(source), denseRows(l.servers[0].agreedTables(season)))
 	}
 }
 
@@ -153,7 +154,9 @@ func (l *load) stop() {
 func (l *load) requireExactlyOnce() {
 	l.t.Helper()
 	l.stop()
-	l.requireFamilyAgrees()
+	if slices.Contains(l.boards, source) {
+		require.NotEmpty(l.t, l.servers[0].agreedFamily())
+	}
 	totals := map[string]map[string]int64{}
 	for _, board := range l.boards {
 		totals[board] = scoresOf(l.servers[0].rows(board))
