@@ -16,12 +16,17 @@ type Field struct {
 }
 
 // Selects reports whether a field with one of these names is selected anywhere in the operation.
-func (o *Operation) Selects(names ...string) bool { return selects(o.Fields, names) }
+func (o *Operation) Selects(names ...string) bool {
+	return selects(o.Fields, func(field *Field) bool { return slices.Contains(names, field.Name) })
+}
 
-func selects(fields []*Field, names []string) bool {
-	return slices.ContainsFunc(fields, func(field *Field) bool {
-		return slices.Contains(names, field.Name) || selects(field.Children, names)
-	})
+// SelectsOn is [Operation.Selects] for the field of one type.
+func (o *Operation) SelectsOn(object, name string) bool {
+	return selects(o.Fields, func(field *Field) bool { return field.Name == name && field.Parent.Name == object })
+}
+
+func selects(fields []*Field, matches func(*Field) bool) bool {
+	return slices.ContainsFunc(fields, func(field *Field) bool { return matches(field) || selects(field.Children, matches) })
 }
 
 // merge returns what the sets select of a value of the named type, with the fields of each object type together.

@@ -48,10 +48,10 @@ func (r *familyRun) writeAny() (written *member, mayMove []*member) {
 		r.equal(b.setBanned(player, true), must(r.Ban(ctx, r.name, player, nil)).Changed)
 		b.named[player] = true
 		r.spreadBans(player)
-		return b, r.owingAReset()
+		return b, nil
 	case n < 86:
 		r.spreadBans(r.unban(player))
-		return b, r.owingAReset()
+		return b, nil
 	case n < 88:
 		return r.family[0], append(r.eraseFromAll(player), r.owingAReset()...)
 	case n < 90:
@@ -85,7 +85,7 @@ func (r *familyRun) recountTeams() {
 	}
 }
 
-// owingAReset are the boards that a job's visit makes announce their period, also if they have closed.
+// owingAReset are the boards that an erasure's visit makes announce their period, also if they have closed.
 func (r *familyRun) owingAReset() []*member {
 	return slices.DeleteFunc(slices.Clone(r.family), func(b *member) bool { return !b.owesReset })
 }

@@ -84,9 +84,6 @@ func (e *Entry) Segment(name string) (*string, error) {
 // WithoutSegments returns the table for a caller who will not ask its entries, nor those of the tables that it
 // leads to, for their [Entry.Segment], which may then be nil. That saves Redis a lookup for each row.
 func (t *Table) WithoutSegments() *Table {
-	if len(t.Settings.Segments) == 0 {
-		return t
-	}
 	other := *t
 	other.skipsListings = true
 	return &other

@@ -18,7 +18,10 @@ import (
 // longer, so a copy that lingered in the network is either recognised or late. writes.lua has the same number.
 const deadlineLead = 10 * time.Second
 
-var errIncomplete = errors.New("the followers' rules have not been read")
+var (
+	errIncomplete = errors.New("the followers' rules have not been read")
+	errExpired    = errors.New("the period is no longer kept")
+)
 
 // writer numbers the calls of one goroutine, so that Redis applies each once. The zero value is ready to use.
 type writer struct {
@@ -84,12 +87,14 @@ func (b *Board) writeEach(ctx context.Context, tables []keys.TableID, scriptFor 
 	for _, id := range tables {
 		done, err := b.write(ctx, &w, func(r *Rules) (*Table, scripts.Writer, error) {
 			if r.HasScopes() && r.hasExpired(id) {
-				return r.Current, &scripts.Tick{}, nil
+				return nil, nil, errExpired
 			}
 			t := r.Table(id)
 			return t, scriptFor(t), nil
 		})
-		if err != nil {
+		if errors.Is(err, errExpired) {
+			continue
+		} else if err != nil {
 			return changed, version, err
 		}
 		changed, version = changed+len(done.text), done.Version

@@ -54,9 +54,8 @@ end
 function leagues.find(base, league, period, player)
   local scope = call('HGET', scopes.keyOf(base, period, 'seats'), player)
   if not scope then return { '', 0, nextDivision(base, league, player) } end
-  local id, lastSeat, given = period .. '/' .. scope, careerOf(base, player)
-  local size = call('ZCARD', scopes.keyOf(base, id, 'order'))
-  return { scope, size, lastSeat == id and given ~= '' and tonumber(given) or resultOf(base, league, id, player) }
+  local id, _, given = period .. '/' .. scope, careerOf(base, player)
+  return { scope, call('ZCARD', scopes.keyOf(base, id, 'order')), given ~= '' and tonumber(given) or resultOf(base, league, id, player) }
 end
 
 function leagues.setDivision(base, player, division)
