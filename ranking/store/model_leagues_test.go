@@ -74,7 +74,7 @@ func (m *model) league(player string) string {
 	next := m.nextDivision(player)
 	if !isSeated {
 		seat.Division = m.League.Divisions[next].Name
-	} else if m.careers[player].period != m { // they have had their next seat
+	} else if m.careers[player].next == nil {
 		next = m.result(player, must(m.DivisionIndex(seat.Division)))
 	}
 	return fmt.Sprint(seat.Division, " ", seat.Number, " ", m.League.Divisions[next].Name)

@@ -2,6 +2,7 @@ package boards
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/tiebreak/tiebreak/ranking"
@@ -9,7 +10,6 @@ import (
 )
 
 // A scope is stored as "segment=value", as "segment" for its teams, or as "#division.number", with divisions counted from 1.
-const leagueScope = "#%d.%d"
 
 // In returns the table of the same period that has that scope.
 func (t *Table) In(scope ranking.Scope) (*Table, error) {
@@ -22,19 +22,21 @@ func (t *Table) In(scope ranking.Scope) (*Table, error) {
 	}
 	if scope.Division != "" {
 		division, _ := t.Rules.Settings.DivisionIndex(scope.Division) // checked above
-		id.Scope = fmt.Sprintf(leagueScope, division+1, scope.Number)
+		id.Scope = fmt.Sprintf("#%d.%d", division+1, scope.Number)
 	}
 	return t.Rules.Table(id), nil
 }
 
 func (r *Rules) parseScope(stored string) (scope ranking.Scope) {
-	if !strings.HasPrefix(stored, "#") {
+	league, isLeague := strings.CutPrefix(stored, "#")
+	if !isLeague {
 		scope.Segment, scope.Value, _ = strings.Cut(stored, "=")
 		return scope
 	}
-	var division int
-	_, _ = fmt.Sscanf(stored, leagueScope, &division, &scope.Number) // leagues.lua wrote it
-	scope.Division = r.division(division).Name
+	division, number, _ := strings.Cut(league, ".")
+	index, _ := strconv.Atoi(division) // leagues.lua wrote both
+	scope.Number, _ = strconv.Atoi(number)
+	scope.Division = r.division(index).Name
 	return scope
 }
 
