@@ -19,6 +19,7 @@ type board struct {
 	Settings   ranking.Settings
 	Period     *ranking.Period
 	TotalCount int64
+	isFollowed bool
 }
 
 const describeQuery = `query Describe($name: String!, $at: Time) {
@@ -47,6 +48,27 @@ func (b *board) periodStart() *time.Time {
 		return nil
 	}
 	return &b.Period.Start
+}
+
+const familyQuery = `query Family($name: String!) { leaderboard(name: $name) { settings { source } followers { name } } }`
+
+// checkFamily notes whether the board has followers, and refuses one that is a follower.
+func (b *board) checkFamily(ctx context.Context, client *apiclient.Client) error {
+	var data struct {
+		Leaderboard struct {
+			Settings  struct{ Source *string }
+			Followers []struct{}
+		}
+	}
+	err := client.Query(ctx, familyQuery, map[string]any{"name": b.name}, &data)
+	if ranking.CodeOf(err) == ranking.InvalidInput {
+		return nil // the first release, which has no followers
+	}
+	if source := data.Leaderboard.Settings.Source; source != nil {
+		return fmt.Errorf("%s is a follower: import into its source, %s", b.name, *source)
+	}
+	b.isFollowed = len(data.Leaderboard.Followers) > 0
+	return err
 }
 
 const bansQuery = `query Bans($name: String!, $first: Int, $after: ID) {

@@ -69,6 +69,9 @@ func (c *ImportCommand) Run(ctx context.Context, k *kong.Context) error {
 
 func (c *ImportCommand) check(ctx context.Context, client *apiclient.Client, rows *spool, stderr io.Writer) (*board, error) {
 	target, err := describe(ctx, client, c.Board, nil)
+	if err == nil {
+		err = target.checkFamily(ctx, client)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -11,9 +11,11 @@ import (
 // stamper adds to each row what can only be known once all are checked.
 type stamper struct {
 	board *board
-	// inputID starts each idempotency key. It is empty under BEST, where a repeat changes nothing anyway.
+	// inputID starts each idempotency key. It is empty under BEST without followers, where a repeat changes nothing anyway.
 	inputID string
-	row     int64
+	// periodAt keeps the rows in one period. It is the present if it can be, as a follower skips a score meant for an earlier period of its own.
+	periodAt *time.Time
+	row      int64
 	// clock is the time for the next row that has none. If zero, the store's clock decides.
 	clock time.Time
 	// resumeAt is set while it is open whether the board's entries are an earlier run's, which dated its rows.
@@ -22,8 +24,11 @@ type stamper struct {
 }
 
 func newStamper(target *board, rows *spool, now time.Time, stderr io.Writer) *stamper {
-	s := &stamper{board: target, stderr: stderr}
-	if target.Settings.Aggregation != ranking.Best {
+	s := &stamper{board: target, periodAt: target.periodStart(), stderr: stderr}
+	if target.Period != nil && target.Period.Contains(now) {
+		s.periodAt = &now
+	}
+	if target.Settings.Aggregation != ranking.Best || target.isFollowed {
 		s.inputID = fmt.Sprintf("import:%x", rows.digest.Sum(nil)[:16])
 		if target.Period != nil { // in another period, the same file is new
 			s.inputID += fmt.Sprint(":", target.Period.Start.Unix())
@@ -47,7 +52,7 @@ func newStamper(target *board, rows *spool, now time.Time, stderr io.Writer) *st
 func (s *stamper) stamp(batch []input) (stamped int, isProbe bool) {
 	for i := range batch {
 		in := &batch[i]
-		in.Leaderboard, in.PeriodAt = s.board.name, s.board.periodStart()
+		in.Leaderboard, in.PeriodAt = s.board.name, s.periodAt
 		if s.row++; s.inputID != "" {
 			in.IdempotencyKey = fmt.Sprint(s.inputID, ":", s.row)
 		}
