@@ -113,11 +113,11 @@ func readableBy(role auth.Role) store.Guard {
 }
 
 // writableBy returns the guard for one score from caller.
-func writableBy(caller auth.Caller, input *generated.SubmitScoreInput) store.Guard {
+func writableBy(ctx context.Context, caller auth.Caller, input *generated.SubmitScoreInput) store.Guard {
 	if caller.Role >= auth.Server {
 		return nil
 	}
-	settable, hasTime := settableBy(caller, input.PlayerID, input.Segments), input.AchievedAt != nil
+	settable, hasTime := settableBy(ctx, caller, input.PlayerID, input.Segments), input.AchievedAt != nil
 	return func(board *ranking.Settings) error {
 		switch err := readableBy(caller.Role).Check(board); {
 		case err != nil || board.Source != nil: // the store says why nobody can write to a follower
@@ -133,13 +133,18 @@ func writableBy(caller auth.Caller, input *generated.SubmitScoreInput) store.Gua
 }
 
 // settableBy returns the guard for caller giving a player those values.
-func settableBy(caller auth.Caller, playerID string, values []ranking.SegmentValue) store.Guard {
+func settableBy(ctx context.Context, caller auth.Caller, playerID string, values []ranking.SegmentValue) store.Guard {
 	if caller.Role >= auth.Server {
 		return nil
 	}
+	writes := document.CostOf(graphql.GetOperationContext(ctx)).Scores
 	return func(board *ranking.Settings) error {
 		if err := readableBy(caller.Role).Check(board); err != nil || board.Source != nil {
 			return err
+		}
+		if len(board.Segments) > 0 && writes > maxSegmentedWrites {
+			return ranking.Errorf(ranking.LimitExceeded,
+				"the operation has %d writes, and without a key the limit on a leaderboard with segments is %d", writes, maxSegmentedWrites)
 		}
 		for _, value := range values {
 			if segment, err := board.Segment(value.Name); err == nil && !segment.PlayersCanSet {

@@ -19,6 +19,8 @@ const (
 	maxAnswerWithoutKey = 16 << 20
 	// maxValuesWithoutKey bounds gqlgen's work, which takes far more memory than the answer does.
 	maxValuesWithoutKey = 100_000
+	// maxSegmentedWrites bounds a player's operation where one write can move a row in 162 tables.
+	maxSegmentedWrites = 100
 )
 
 // MaxAnswer returns the size of the largest response that a role may get.

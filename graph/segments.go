@@ -46,7 +46,7 @@ func (m mutations) segmentsToUpdate(
 
 func (m mutations) SetSegments(ctx context.Context, board, playerID string, segments []*ranking.SegmentValue) (*store.Table, error) {
 	caller, values := auth.CallerFrom(ctx), valuesOf(segments)
-	table, err := m.Store.SetSegments(ctx, store.SegmentChange{Board: board, PlayerID: playerID, Segments: values, Allow: settableBy(caller, playerID, values)})
+	table, err := m.Store.SetSegments(ctx, store.SegmentChange{Board: board, PlayerID: playerID, Segments: values, Allow: settableBy(ctx, caller, playerID, values)})
 	if caller.Role == auth.Admin {
 		m.audit(ctx, err, onBoard(board), onPlayer(playerID))
 	}

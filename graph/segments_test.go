@@ -1,12 +1,15 @@
 package graph_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 
 	"github.com/tiebreak/tiebreak/internal/servertest"
+	"github.com/tiebreak/tiebreak/ranking"
 )
 
 func TestSegmentsAndTeamsShowEveryField(t *testing.T) {
@@ -96,4 +99,23 @@ func TestAnUpdateAddsSegmentsAndOpensThemToPlayers(t *testing.T) {
 	s.admin.Must(settingSegments("kim", `{name: "country", value: "secret"}`), nil)
 	assert.Contains(t, s.Log(), "action=setSegments")
 	assert.NotContains(t, s.Log(), "secret")
+}
+
+func TestAPlayersWritesToABoardWithSegmentsAreLimited(t *testing.T) {
+	t.Parallel()
+	s := startSecured(t)
+	s.admin.create(`playersCanSubmit: true, segments: [{name: "country", playersCanSet: true}]`)
+	s.admin.createNamed("plain", `playersCanSubmit: true`)
+	codes := func(caller api, board string, scores int) string {
+		score := `{leaderboard: "` + board + `", playerId: "kim", score: 1}`
+		return caller.Post(`mutation { submitScores(inputs: [`+strings.Repeat(score, scores)+`]) { error { code } } }`, nil).Body
+	}
+	assert.NotContains(t, codes(s.kim, "b", 100)+codes(s.kim, "plain", 101)+codes(s.server, "b", 101), "code")
+	assert.Equal(t, 101, strings.Count(codes(s.kim, "b", 101), "LIMIT_EXCEEDED"))
+
+	var changes strings.Builder
+	for i := range 101 {
+		fmt.Fprintf(&changes, `a%d: setSegments(leaderboard: "b", playerId: "kim", segments: [{name: "country"}]) { name } `, i)
+	}
+	assert.Equal(t, ranking.LimitExceeded, s.kim.Post(`mutation { `+changes.String()+`}`, nil).Code())
 }

@@ -14,6 +14,8 @@ type Cost struct {
 	IsRough bool
 	// Things counts the entries, scores, boards, ranks, counts and tables, each of which is work for the store.
 	Things int64
+	// Scores is the writes among them.
+	Scores int64
 	// Values counts the answer's values outside pages of entries, each of which is work for gqlgen.
 	Values int64
 	// DocumentBytes estimates the parsed document, which the request keeps alive.
@@ -49,7 +51,7 @@ func ItemsSent(request *graphql.OperationContext) (items int64) {
 func (d *document) costOf(operation *Operation, variables map[string]any) (Cost, error) {
 	var total tally
 	err := operation.plan.add(&total, 1, variables)
-	cost := Cost{AnswerBytes: total.bytes, Values: total.values, DocumentBytes: int64(d.bytes)}
+	cost := Cost{AnswerBytes: total.bytes, Scores: total.asked[scores], Values: total.values, DocumentBytes: int64(d.bytes)}
 	cost.IsRough = slices.ContainsFunc(operation.Fields, func(f *Field) bool { return f.Name == "__schema" || f.Name == "__type" })
 	for _, asked := range total.asked[uncounted+1:] {
 		cost.Things += asked

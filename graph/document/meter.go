@@ -39,6 +39,8 @@ var meters = map[string]meter{
 	"Query.leaderboards":          {boards, []string{"first"}, 50},
 	"Mutation.submitScore":        {scores, nil, 1},
 	"Mutation.setScore":           {scores, nil, 1},
+	"Mutation.setSegments":        {scores, nil, 1},
+	"Mutation.setDivision":        {scores, nil, 1},
 	"Mutation.submitScores":       {scores, []string{"inputs"}, 0},
 	"Subscription.entriesChanged": {entries, []string{"first"}, 10},
 	"Leaderboard.entries":         {entries, []string{"first", "last"}, 10},

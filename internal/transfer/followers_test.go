@@ -21,5 +21,7 @@ func TestAnImportCountsOnceOnEachFollower(t *testing.T) {
 		r.must("import", "best", rows)
 		require.Equal(t, []string{"ant,12"}, r.standings("sum"))
 	}
+	r.api.Must(`mutation { resetLeaderboard(name: "best") { name } }`, nil)
+	require.Contains(t, r.must("import", "best", rows), "remembers an import for a day, also through a reset")
 	r.fails("sum is a follower: import into its source, best; nothing was written", "import", "sum", rows)
 }

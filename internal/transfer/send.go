@@ -124,4 +124,7 @@ func (s *sender) explain(stderr io.Writer) {
 			_, _ = fmt.Fprintf(stderr, line.text, rowCount(line.rows))
 		}
 	}
+	if target := s.stamper.board; target.isFollowed && (s.overtaken > 0 || s.replayed > 0 && target.TotalCount == 0) {
+		_, _ = fmt.Fprintln(stderr, "Warning: a board with followers remembers an import for a day, also through a reset. Change a row to make it a new one.")
+	}
 }

@@ -95,9 +95,15 @@ func (s *relay) leave(r *room) {
 	}
 }
 
-// relay wakes only those whose tables the changes concern.
+// relay wakes those whose tables the changes concern, and every few seconds the others, who may owe a checkpoint.
 func (r *room) relay(changes []*store.Change) {
 	concerning := make(map[ranking.Scope][]*store.Change)
+	if now := time.Now(); now.Sub(r.allRelayedAt) >= checkpointInterval {
+		r.allRelayedAt = now
+		for scope := range r.relays {
+			concerning[scope] = nil
+		}
+	}
 	for _, c := range changes {
 		if c.PlayerID == "" {
 			for scope := range r.relays {
@@ -159,6 +165,9 @@ func (s *relay) catchUp(u update) bool {
 		s.at = u.head.Version
 		return s.send(&store.Change{Kind: store.Sync, Version: s.at, Period: s.period})
 	}
+	if len(u.changes) == 0 && s.at != u.head.Version {
+		s.leaveOut()
+	}
 	ok := s.deliver(slices.Values(u.changes))
 	s.at = u.head.Version
 	return ok
@@ -171,11 +180,17 @@ func (s *relay) deliver(changes iter.Seq[*store.Change]) bool {
 			if !s.send(c) {
 				return false
 			}
-		} else if s.top != nil && s.checkpoint == nil {
-			s.checkpoint = time.After(checkpointInterval)
+		} else {
+			s.leaveOut()
 		}
 	}
 	return true
+}
+
+func (s *relay) leaveOut() {
+	if s.top != nil && s.checkpoint == nil {
+		s.checkpoint = time.After(checkpointInterval)
+	}
 }
 
 func (s *relay) wants(c *store.Change) bool {

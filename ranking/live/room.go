@@ -30,6 +30,8 @@ type room struct {
 	head    *store.Table
 	tickets map[*ticket]struct{}
 	relays  map[ranking.Scope]map[*relay]struct{}
+	// allRelayedAt is when every relay last got an update.
+	allRelayedAt time.Time
 	// tables are those that someone watches, by id.
 	tables map[string]*liveTable
 	// seats are those of the players whose leagues someone watches.

@@ -96,6 +96,16 @@ func TestTopCountsInTheChosenTable(t *testing.T) {
 	})
 }
 
+func TestAQuietTableGetsCheckpointsWhileItsBoardIsBusy(t *testing.T) {
+	inBubble(t, nil, func(s *server) {
+		s.create(byClan)
+		feed := s.changes(live.ChangesOptions{Table: clan("owls"), Top: new(1)})
+		s.expect(feed, "SYNC")
+		elsewhere := s.submitFor("foxes", "ant", 1).Version
+		require.GreaterOrEqual(s, s.expect(feed, "CHECKPOINT").Version, elsewhere)
+	})
+}
+
 func TestRowsShowAChangeOfSegmentOnlyIfAsked(t *testing.T) {
 	inBubble(t, nil, func(s *server) {
 		s.create(byClan)

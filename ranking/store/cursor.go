@@ -40,5 +40,5 @@ func (t *Table) parseCursor(field string, cursor *string) (key, playerID string,
 			return rest[:split], rest[split:], nil
 		}
 	}
-	return "", "", ranking.Errorf(ranking.InvalidInput, "%s: is not a cursor of this leaderboard and period", field)
+	return "", "", ranking.Errorf(ranking.InvalidInput, "%s: is not a cursor of this leaderboard, period and table", field)
 }

@@ -26,7 +26,7 @@ type Admin struct {
 
 // New does not call Redis.
 func New(registry *boards.Registry, players *profiles.Profiles) *Admin {
-	return &Admin{boards: registry, profiles: players, jobs: jobs.Runner{Link: registry.Link, Clock: registry.Clock, Keys: registry.Keys}}
+	return &Admin{boards: registry, profiles: players, jobs: registry.Jobs()}
 }
 
 // ResumeJobs goes on with the jobs that any process left unfinished, until ctx ends.

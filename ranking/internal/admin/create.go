@@ -1,6 +1,7 @@
 package admin
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/tiebreak/tiebreak/ranking"
@@ -33,13 +34,8 @@ func (a *Admin) TryCreate(ctx context.Context, settings *ranking.Settings, sourc
 		return nil, a.finishDeleting(ctx, b.Name)
 	}
 	creation, err := b.Create(ctx, settings, source, now)
-	if err != nil || !creation.IsVoid && creation.Owner == "" {
+	if err != nil || !creation.IsVoid && creation.Refusal == nil {
 		return creation.Created, err
 	}
-	err = a.finishDeleting(ctx, b.Name)
-	if creation.Owner != "" {
-		err = ranking.Errorf(ranking.InvalidInput,
-			"redisKey: is already attached to the leaderboard %q; use that, or copy the set with `tiebreak import`", creation.Owner)
-	}
-	return nil, err
+	return nil, cmp.Or(creation.Refusal, a.finishDeleting(ctx, b.Name))
 }

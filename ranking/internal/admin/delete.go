@@ -51,11 +51,8 @@ func (a *Admin) delete(ctx context.Context, name string, evenIfLive bool) (bool,
 	return false, boards.ErrContended
 }
 
-// The positions of a deletion. The board's own indexes say what is left, so only the search needs a cursor, which follows.
-const (
-	clearingIndexed = "more"
-	searchingAt     = "search "
-)
+// searchingAt starts the position of a deletion that has come to its search. The cursor follows.
+const searchingAt = "search "
 
 // clearing drops a buried board's tables and receipts, and then frees its name. The subject is "name location".
 func (a *Admin) clearing(subject string) jobs.Step {
@@ -71,7 +68,7 @@ func (a *Admin) clearing(subject string) jobs.Step {
 			if more, err := dropIndexed(ctx, b); err != nil {
 				return "", err
 			} else if more {
-				return clearingIndexed, nil
+				return moreIndexed, nil
 			}
 			cursor = ""
 		}

@@ -15,13 +15,18 @@ func (a *Admin) Reset(ctx context.Context, name string) (boards.Snapshot, error)
 		if err != nil {
 			return emptied, err
 		}
-		if !current.Rules.HasScopes() {
-			return b.Reset(ctx)
-		}
-		err = a.jobs.Run(ctx, jobs.Job{Kind: boards.SweepKind, Subject: name, Step: a.sweeping(name), Start: func() (err error) {
+		reset := func() (err error) {
 			emptied, err = b.Reset(ctx)
 			return err
-		}})
+		}
+		job := jobs.Job{Kind: boards.SweepKind, Subject: name, Step: a.sweeping(name), Start: reset}
+		if !current.Rules.HasScopes() {
+			if err := reset(); err != nil || !emptied.Rules.HasScopes() {
+				return emptied, err
+			}
+			job.Start = nil // the board got its first segment meanwhile
+		}
+		err = a.jobs.Run(ctx, job)
 		if emptied.Table != nil {
 			return emptied, nil // The job can wait, and a caller who repeated the reset would lose the scores since.
 		}
@@ -29,7 +34,10 @@ func (a *Admin) Reset(ctx context.Context, name string) (boards.Snapshot, error)
 	})
 }
 
-// sweeping drops the tables of a board that were reset or have expired. The board's own indexes say what is left.
+// moreIndexed is the position of a job that needs no other, as the board's own indexes say what is left.
+const moreIndexed = "more"
+
+// sweeping drops the tables of a board that were reset or have expired.
 func (a *Admin) sweeping(name string) jobs.Step {
 	return func(ctx context.Context, _ string) (string, error) {
 		rules, err := a.boards.CurrentRules(ctx, name)
@@ -39,7 +47,7 @@ func (a *Admin) sweeping(name string) jobs.Step {
 		if more, err := rules.Sweep(ctx); !more {
 			return "", err
 		}
-		return clearingIndexed, nil
+		return moreIndexed, nil
 	}
 }
 

@@ -10,8 +10,9 @@ import (
 // visit is how far an erasure has come on one board: first the entries, then the ban, the leftovers and the history.
 type visit struct {
 	Board string `json:"board"`
-	// Before is set while older periods remain.
+	// Before is set while other periods remain than First, the one that was current.
 	Before *int64 `json:"before,omitempty"`
+	First  int64  `json:"first,omitempty"`
 	// UpTo is set once the entries and the ban are gone. The history until then remains, after After.
 	After int64 `json:"after,omitempty"`
 	UpTo  int64 `json:"upTo,omitempty"`
@@ -68,20 +69,18 @@ func (e *erasure) dropLeftovers(ctx context.Context, b *boards.Board) (more bool
 func (e *erasure) removeEntries(ctx context.Context, b *boards.Board, v *visit) error {
 	if v.Before == nil {
 		// Unprobed, as a COMPOSITE table has no hash of its players.
-		current, err := b.Erase(ctx, e.playerID)
-		if current.Changed {
-			e.removed.Add(1)
-		}
-		if err != nil || current.Snapshot.Period == nil {
+		removed, current, err := b.Erase(ctx, e.playerID)
+		e.removed.Add(int64(removed))
+		if err != nil || current.Period == nil {
 			return err
 		}
-		v.Before = new(int64(boards.Endless))
+		v.Before, v.First = new(int64(boards.Endless)), current.ID.Period
 	}
 	tables, before, err := b.PeriodsWith(ctx, e.playerID, *v.Before, b.Keys.ByPlayerOfTable)
 	if err != nil {
 		return err
 	}
-	removed, err := b.EraseFrom(ctx, tables, e.playerID)
+	removed, err := b.EraseFrom(ctx, tables, v.First, e.playerID)
 	e.removed.Add(int64(removed))
 	v.Before = before
 	return err

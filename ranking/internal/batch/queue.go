@@ -57,13 +57,13 @@ func (q *Queue[T]) Add(item T, rows int) (*Batch[T], error) {
 	return q.addLocked(item, rows)
 }
 
-// AddAll queues items that each count as that many rows, to run in order. It returns the batch of each that found room.
-func (q *Queue[T]) AddAll(items []T, rows int) []*Batch[T] {
+// AddAll queues items of one row each, to run in order. It returns the batch of each that found room.
+func (q *Queue[T]) AddAll(items []T) []*Batch[T] {
 	batches := make([]*Batch[T], 0, len(items))
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for _, item := range items {
-		b, err := q.addLocked(item, rows)
+		b, err := q.addLocked(item, 1)
 		if err != nil {
 			break
 		}

@@ -40,7 +40,7 @@ func TestListsStayInOrderOnOneLane(t *testing.T) {
 			for i := range items {
 				items[i] = item{list, i}
 			}
-			require.Len(t, q.AddAll(items, 1), len(items))
+			require.Len(t, q.AddAll(items), len(items))
 			time.Sleep(2 * time.Millisecond)
 		}
 		time.Sleep(time.Minute)
@@ -88,7 +88,7 @@ func TestAPanicFailsOnlyItsBatch(t *testing.T) {
 		return nil
 	}}
 	var codes []ranking.Code
-	for _, b := range q.AddAll([]int{1, 2, 3}, 1) {
+	for _, b := range q.AddAll([]int{1, 2, 3}) {
 		codes = append(codes, ranking.CodeOf(b.Wait(t.Context(), link.Unavailable)))
 	}
 	require.Equal(t, []ranking.Code{"", ranking.Internal, ""}, codes)

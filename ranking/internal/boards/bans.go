@@ -44,7 +44,7 @@ func (b *Board) EraseBan(ctx context.Context, playerID string) (Moderated, error
 // MatchBan hides or restores the player's entries in those tables. Each follows the ban as it stands by then,
 // so a ban and an unban that race still agree. It returns how many changed, and the last version.
 func (b *Board) MatchBan(ctx context.Context, tables []keys.TableID, playerID string) (changed int, version int64, _ error) {
-	return b.writeEach(ctx, tables, func(*Table) scripts.Writer { return b.banScript(playerID, scripts.LeaveBan) })
+	return b.writeEach(ctx, tables, b.banScript(playerID, scripts.LeaveBan))
 }
 
 func (b *Board) banScript(playerID string, action scripts.BanAction) *scripts.Ban {

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/tiebreak/tiebreak/ranking"
-	"github.com/tiebreak/tiebreak/ranking/internal/keys"
 	"github.com/tiebreak/tiebreak/ranking/internal/records"
 	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
 )
@@ -78,19 +77,4 @@ func (b *Board) Remove(ctx context.Context, playerID string, periodAt, ifAchieve
 		table, err := r.keptAt(periodAt)
 		return table, &scripts.Remove{Player: playerID, IfAchievedAt: optionalMicros(ifAchievedAt, time.Time.UnixMicro)}, err
 	}))
-}
-
-// Erase takes the player out of the current period, with all that the board keeps about them beside entries and bans.
-func (b *Board) Erase(ctx context.Context, playerID string) (Moderated, error) {
-	return moderated(b.writeOnce(ctx, func(r *Rules) (*Table, scripts.Writer, error) { return r.Current, r.Current.eraseScript(playerID), nil }))
-}
-
-// EraseFrom takes the player out of those tables, and returns how many entries there were.
-func (b *Board) EraseFrom(ctx context.Context, tables []keys.TableID, playerID string) (int, error) {
-	removed, _, err := b.writeEach(ctx, tables, func(t *Table) scripts.Writer { return t.eraseScript(playerID) })
-	return removed, err
-}
-
-func (t *Table) eraseScript(playerID string) *scripts.Remove {
-	return &scripts.Remove{Player: playerID, AlsoFrom: t.Rules.Board.Keys.BesideEntries(t.ID, t.IsCurrent())}
 }

@@ -50,43 +50,39 @@ func (b *Board) refreshToWrite(ctx context.Context) (*Rules, error) {
 var errFollowerLeft = errors.New("a follower was deleted meanwhile")
 
 func (r *Rules) withFollowers(ctx context.Context) (_ *Rules, err error) {
-	boards, states := []*Board{r.Board}, []State{r.state}
-	version := r.state.Version
-	for _, name := range r.FollowerNames() {
-		b := r.Board.registry.At(name, r.state.followers[name])
-		state, err := b.Describe(ctx)
-		if errors.Is(err, ErrAboveLevel) { // not by its name, which the caller may have no right to know
-			return nil, r.Board.registry.Features.check(r.Board.Name, state.level)
-		}
-		if err != nil {
+	registry, own, names := r.Board.registry, r.state, r.FollowerNames()
+	boards, states, followers := make([]*Board, len(names)), make([]State, len(names)), make([]*Rules, len(names))
+	for i, name := range names {
+		boards[i] = registry.At(name, r.state.followers[name])
+		switch states[i], err = boards[i].Describe(ctx); {
+		case errors.Is(err, ErrAboveLevel): // not by its name, which the caller may have no right to know
+			return nil, registry.Features.check(r.Board.Name, states[i].level)
+		case err != nil:
 			return nil, err
-		}
-		if state.Revision == 0 {
+		case states[i].Revision == 0:
 			return nil, errFollowerLeft
 		}
-		boards, states, version = append(boards, b), append(states, state), max(version, state.Version)
+		own.Version, own.storeTime = max(own.Version, states[i].Version), states[i].storeTime
 	}
-	// All take the last reading of the store's clock, so that their periods are those of one instant.
-	storeTime, readAt := states[len(states)-1].storeTime, time.Now()
-	family := make([]*Rules, len(boards))
-	for i, b := range slices.Backward(boards) {
-		states[i].Version, states[i].storeTime = version, storeTime
-		if i == 0 {
-			family[i], err = newRules(b, states[i], readAt, family[1:]...)
-		} else {
-			family[i], err = b.adopt(states[i])
-		}
-		if err != nil {
+	readAt := time.Now()
+	// All take the same clock, so that their periods are those of one instant.
+	for i, state := range states {
+		state.Version, state.storeTime = own.Version, own.storeTime
+		if followers[i], err = boards[i].adopt(state); err != nil {
 			return nil, err
 		}
 	}
-	r.Board.family.Store(family[0])
-	return family[0], nil
+	family, err := newRules(r.Board, own, readAt, followers...)
+	if err == nil {
+		r.Board.family.Store(family)
+	}
+	return family, err
 }
 
 // Inherit checks a new follower's normalized settings against these, its source's, and fills in what it takes from them.
 func (r *Rules) Inherit(follower *ranking.Settings) error {
-	source, field := r.Settings, ""
+	var field string
+	source := r.Settings
 	switch {
 	case source.Source != nil:
 		return ranking.Errorf(ranking.InvalidInput, "source: %q is a follower itself", source.Name)

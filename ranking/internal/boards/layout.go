@@ -6,8 +6,8 @@ import (
 	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
 )
 
-// rowsPerMove weighs a score against the rows that one call may read, which keeps a batch to a few hundred moves.
-const rowsPerMove = 4
+// maxMovesPerCall keeps scores from holding Redis for long. One score in the largest family makes 162.
+const maxMovesPerCall = 500
 
 // HasScopes reports whether the board's periods have other tables than the whole one.
 func (r *Rules) HasScopes() bool { return len(r.Settings.Segments) > 0 || r.Settings.League != nil }
@@ -38,17 +38,17 @@ func (r *Rules) newLayout() *scripts.Layout {
 	return layout
 }
 
-// weightOfScore counts the most moves that one score can make, in the whole table, a league, and from one value or team to another.
-func (r *Rules) weightOfScore() int {
-	weight := rowsPerMove
+// movesPerScore counts the most that one can make: in the whole table, a league, and from one value or team to another.
+func (r *Rules) movesPerScore() int {
+	moves := 1
 	if r.layout != nil {
-		weight += rowsPerMove * 2 * (len(r.Settings.Segments) + len(r.layout.Teams))
+		moves += 2 * (len(r.Settings.Segments) + len(r.layout.Teams))
 	}
 	if r.Settings.League != nil {
-		weight += rowsPerMove
+		moves++
 	}
 	for _, follower := range r.followers {
-		weight += follower.weightOfScore()
+		moves += follower.movesPerScore()
 	}
-	return weight
+	return moves
 }

@@ -34,8 +34,8 @@ type Creation struct {
 	Created *Snapshot
 	// IsVoid is set if the location is buried, or the source has changed since it was checked.
 	IsVoid bool
-	// Owner is the board that is attached to the redisKey already.
-	Owner string
+	// Refusal says why the location cannot have these settings.
+	Refusal error
 }
 
 // Create gives a reserved location its normalized settings, unless it has some. A follower comes with its source's rules.
@@ -53,7 +53,12 @@ func (b *Board) Create(ctx context.Context, settings *ranking.Settings, source *
 	reply, err := b.registry.Link.Write(ctx, scripts.For(create))
 	switch {
 	case reply.Text(0) == "owned":
-		return Creation{Owner: reply.Text(1)}, nil
+		return Creation{Refusal: ranking.Errorf(ranking.InvalidInput,
+			"redisKey: is already attached to the leaderboard %q; use that, or copy the set with `tiebreak import`", reply.Text(1))}, nil
+	case reply.Text(0) == "ahead":
+		return Creation{Refusal: ranking.Errorf(ranking.Unavailable,
+			"source: new boards would start at %s, and a follower would take its source there; set the store's clock back as docs/clocks.md says",
+			time.UnixMicro(now).UTC().Format(time.RFC3339))}, nil
 	case reply.Text(1) != create.Settings:
 		return Creation{IsVoid: reply.Text(0) == "deleted" || reply.Text(0) == "stale"}, err
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/internal/clock"
+	"github.com/tiebreak/tiebreak/ranking/internal/jobs"
 	"github.com/tiebreak/tiebreak/ranking/internal/keys"
 	"github.com/tiebreak/tiebreak/ranking/internal/link"
 	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
@@ -52,6 +53,9 @@ func NewRegistry(l *link.Link, space keys.Space, features Features, batchSize in
 	cache, _ := lru.New[string, *Board](cachedBoards) // fails only for a size below 1
 	return &Registry{Link: l, Clock: clock.New(l), Keys: space, Features: features, batchSize: batchSize, cache: cache}
 }
+
+// Jobs returns the runner of the store's jobs.
+func (r *Registry) Jobs() jobs.Runner { return jobs.Runner{Link: r.Link, Clock: r.Clock, Keys: r.Keys} }
 
 // On calls do with the board of that name, and again if do finds that it was deleted and made anew.
 func On[T any](ctx context.Context, r *Registry, name string, do func(*Board) (T, error)) (result T, err error) {

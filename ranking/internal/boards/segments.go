@@ -36,9 +36,9 @@ func valuesOf(given []ranking.SegmentValue) []scripts.Value {
 	return values
 }
 
-// hasListings goes by the board's latest rules, as a caller may hold a table from before it had segments.
+// hasListings goes by the board's latest rules too, as a caller may hold a table from before it had segments.
 func (t *Table) hasListings() bool {
-	return len(t.Rules.Board.Rules().Settings.Segments) > 0 && !t.Scope.IsTeams()
+	return len(t.Rules.Settings.Segments)+len(t.Rules.Board.Rules().Settings.Segments) > 0 && !t.Scope.IsTeams()
 }
 
 // ListingOf returns the listing of the player's entry in the table's period, or if there is none, their present one.

@@ -38,7 +38,7 @@ func (b *Board) submit(ctx context.Context, scores []*Score, report Report) ([]*
 	for _, sc := range scores {
 		sc.prepare(rules)
 	}
-	for _, queued := range b.scores.AddAll(scores, rules.weightOfScore()) {
+	for _, queued := range b.scores.AddAll(scores) {
 		sc, err := scores[0], queued.Wait(ctx, link.OutcomeUnknown)
 		if errors.Is(err, b.gone) {
 			// Later batches still hold the rest, and can only find the board gone too.
@@ -56,18 +56,36 @@ func (b *Board) submit(ctx context.Context, scores []*Score, report Report) ([]*
 	return scores, batch.ErrOverloaded // for any that found no room
 }
 
-// runScores applies one batch from the board's queue.
+// runScores applies one batch from the board's queue, in as many calls as its moves need.
 func (b *Board) runScores(lane int, scores []*Score) error {
-	ctx := context.Background()
-	done, err := b.write(ctx, &b.writers[lane], func(r *Rules) (*Table, scripts.Writer, error) { return r.Current, r.scriptFor(scores), nil })
-	if err != nil {
-		return err
+	for rest := scores; len(rest) > 0; {
+		applied, err := b.applySome(lane, rest)
+		if err != nil && len(rest) == len(scores) {
+			return err
+		} else if err != nil {
+			for _, sc := range rest {
+				sc.refusal = err
+			}
+			break
+		}
+		rest = rest[applied:]
 	}
-	if err := readVerdicts(done, scores); err != nil {
-		return err
-	}
-	done.Rules.sweepAfterScores(ctx)
 	return nil
+}
+
+func (b *Board) applySome(lane int, scores []*Score) (count int, _ error) {
+	ctx := context.Background()
+	done, err := b.write(ctx, &b.writers[lane], func(r *Rules) (*Table, scripts.Writer, error) {
+		count = min(len(scores), maxMovesPerCall/r.movesPerScore())
+		return r.Current, r.scriptFor(scores[:count]), nil
+	})
+	if err == nil {
+		err = readVerdicts(done, scores[:count])
+	}
+	if err == nil {
+		done.Rules.sweepAfterScores(ctx)
+	}
+	return count, err
 }
 
 func (r *Rules) scriptFor(scores []*Score) scripts.Writer {

@@ -3,7 +3,6 @@ package boards
 import (
 	"context"
 
-	"github.com/tiebreak/tiebreak/ranking/internal/jobs"
 	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
 )
 
@@ -50,10 +49,7 @@ func (r *Rules) sweepAfterScores(ctx context.Context) {
 	if more || err != nil {
 		b.swept.Store(0)
 	}
-	if more && b.leftToJob.Swap(end) != end {
-		runner := jobs.Runner{Link: b.registry.Link, Clock: b.registry.Clock, Keys: b.registry.Keys}
-		if runner.Leave(ctx, SweepKind, b.Name) != nil {
-			b.leftToJob.Store(0)
-		}
+	if more && b.leftToJob.Swap(end) != end && b.registry.Jobs().Leave(ctx, SweepKind, b.Name) != nil {
+		b.leftToJob.Store(0)
 	}
 }

@@ -82,15 +82,14 @@ func inCurrent(script scripts.Writer) plan {
 
 // writeEach runs a script on each table. It returns how many it changed, and the last version.
 // On a board with scopes it passes over expired ones, whose leagues' results must not depend on how far a sweep has come.
-func (b *Board) writeEach(ctx context.Context, tables []keys.TableID, scriptFor func(*Table) scripts.Writer) (changed int, version int64, _ error) {
+func (b *Board) writeEach(ctx context.Context, tables []keys.TableID, script scripts.Writer) (changed int, version int64, _ error) {
 	var w writer
 	for _, id := range tables {
 		done, err := b.write(ctx, &w, func(r *Rules) (*Table, scripts.Writer, error) {
 			if r.HasScopes() && r.hasExpired(id) {
 				return nil, nil, errExpired
 			}
-			t := r.Table(id)
-			return t, scriptFor(t), nil
+			return r.Table(id), script, nil
 		})
 		if errors.Is(err, errExpired) {
 			continue

@@ -11,7 +11,7 @@ type Kind struct {
 	// Many is set if the name is followed by a colon and something that tells such keys apart.
 	Many bool
 	// ByPlayer is set for a hash whose fields are player ids. Erasure visits a board if one of them has the player.
-	// The field itself goes in commit, with the ban, or as [Board.BesideEntries] says.
+	// The field itself goes in commit, in lua/erase.lua, or with the ban.
 	ByPlayer bool
 }
 
@@ -74,7 +74,7 @@ var (
 	lastReply   = declare(Kind{Name: "reply", Owner: OfBoard, Type: "string", End: Expiring, Many: true})
 	followers   = declare(Kind{Name: "followers", Owner: OfBoard, Type: "hash", End: WhenEmpty})
 	values      = declare(Kind{Name: "values", Owner: OfBoard, Type: "hash", ByPlayer: true})
-	careers     = declare(Kind{Name: "careers", Owner: OfBoard, Type: "hash", ByPlayer: true})
+	_           = declare(Kind{Name: "careers", Owner: OfBoard, Type: "hash", ByPlayer: true}) // named in lua/lib/leagues.lua
 	discarded   = declare(Kind{Name: "discarded", Owner: OfBoard, Type: "zset", End: WhenEmpty})
 	_           = declare(Kind{Name: "discarded", Owner: OfBoard, Type: "zset", End: WhenEmpty, Many: true}) // named in lua/reset.lua
 
@@ -85,9 +85,9 @@ var (
 	hidden   = declare(Kind{Name: "hidden", Owner: OfTable, Type: "hash", ByPlayer: true})
 	listings = declare(Kind{Name: "listings", Owner: OfTable, Type: "hash", ByPlayer: true})
 	scopes   = declare(Kind{Name: "scopes", Owner: OfTable, Type: "zset"})
-	_        = declare(Kind{Name: "sums", Owner: OfTable, Type: "hash"}) // named in lua/lib/teams.lua
-	seats    = declare(Kind{Name: "seats", Owner: OfTable, Type: "hash", ByPlayer: true})
-	_        = declare(Kind{Name: "seated", Owner: OfTable, Type: "hash"}) // named in lua/lib/leagues.lua
+	_        = declare(Kind{Name: "sums", Owner: OfTable, Type: "hash"})                  // named in lua/lib/teams.lua
+	_        = declare(Kind{Name: "seats", Owner: OfTable, Type: "hash", ByPlayer: true}) // named in lua/lib/leagues.lua
+	_        = declare(Kind{Name: "seated", Owner: OfTable, Type: "hash"})                // named in lua/lib/leagues.lua
 )
 
 func (k *Kind) under(base string) Key { return Key(base + k.Name) }

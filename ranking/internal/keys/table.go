@@ -51,15 +51,6 @@ func (b Board) Scopes(whole TableID) Key { return scopes.under(b.tableBase(whole
 // Listings is a hash from a player to the values that their entry in a whole table is listed under.
 func (b Board) Listings(whole TableID) Key { return listings.under(b.tableBase(whole)) }
 
-// BesideEntries returns the hashes in which a player outlasts their entry in a whole table: the period's and, if it is the current one, the board's.
-func (b Board) BesideEntries(whole TableID, isCurrent bool) []Key {
-	hashes := []Key{seats.under(b.tableBase(whole))}
-	if isCurrent {
-		hashes = append(hashes, b.Values(), careers.under(b.Base))
-	}
-	return hashes
-}
-
 // AllOfTable returns the keys that go when a table is reset, expires or is deleted with its board.
 func (b Board) AllOfTable(id TableID) []Key { return list(OfTable, b.tableBase(id), goesWithOwner) }
 

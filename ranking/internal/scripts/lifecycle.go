@@ -13,7 +13,8 @@ type Reserve struct {
 }
 
 // Create is the second step: it gives a reserved location its settings, unless it has some.
-// It replies "ok" and the settings that stand, "deleted", "owned" and the owner's name, or "stale" if its source has changed.
+// It replies "ok" and the settings that stand, "deleted", or "owned" and the owner's name.
+// For a follower it may reply "stale" if the source has changed, or "ahead" if it would take the source's clock into the future.
 type Create struct {
 	State keys.State
 	// Owner is set for an attached board.

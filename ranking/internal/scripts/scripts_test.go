@@ -20,7 +20,7 @@ var all = []any{
 	Submit{}, Correct{}, Remove{}, Ban{}, Update{}, Reset{}, Forget{}, Tick{}, Read{}, Describe{}, Recall{}, Search{}, Probe{},
 	Reserve{}, Create{}, List{}, Bury{}, Sweep{}, Release{}, Entomb{}, Stamp{}, Profile{}, Lease{}, Advance{}, Due{},
 	Disown{}, Shred{}, Comb{}, Names{}, Withdraw{}, Fence{}, Relist{}, Inspect{}, Reach{}, Unlink{}, Locate{}, Survey{},
-	Spread{}, Assign{}, Promote{}, Lookup{}, Census{},
+	Spread{}, Erase{}, Assign{}, Promote{}, Lookup{}, Census{},
 }
 
 var withEveryProjection = VariantOf(ranking.Exact, "segments", "teams", "leagues")

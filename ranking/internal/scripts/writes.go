@@ -111,8 +111,13 @@ type Remove struct {
 	Write
 	Player       string
 	IfAchievedAt *int64
-	// AlsoFrom are hashes from which an erasure removes the player in the same step.
-	AlsoFrom []keys.Key
+}
+
+// Erase is [Remove] with the player's seat. In the current period it also takes their values and
+// divisions, and does the same on each follower. Its text has a byte for each entry that there was.
+type Erase struct {
+	Write
+	Player string
 }
 
 // Ban acts on a ban, then hides or restores the player's entry to match: in the table, and in each follower's.

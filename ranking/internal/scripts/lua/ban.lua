@@ -1,10 +1,9 @@
 local args = ...
-local commit, entries, int, writes = require('commit'), require('entries'), require('int'), require('writes')
+local boards, commit, entries, int, writes = require('boards'), require('commit'), require('entries'), require('int'), require('writes')
 local call = redis.call
 
 local board, _, now = writes.open(args)
 local player, action, bans = args.player, args.action, board.names.bans
-local function isIn(hash) return hash and call('HEXISTS', hash, player) == 1 end
 
 local edits, restores = {}, false
 local function plan(on, isBanned)
@@ -18,9 +17,9 @@ local function plan(on, isBanned)
   end
 end
 
-local isBanned = action == 'set' or action == 'leave' and isIn(bans) or isIn(args.layout and args.layout.sourceBans)
+local isBanned = action == 'set' or action == 'leave' and boards.bans(board, player) or boards.sourceBans(board, player)
 plan(board, isBanned)
-for _, follower in ipairs(action == 'erase' and {} or args.followers) do plan(follower, isBanned or isIn(follower.names.bans)) end
+for _, follower in ipairs(action == 'erase' and {} or args.followers) do plan(follower, isBanned or boards.bans(follower, player)) end
 
 return writes.run(args, board, restores and writes.GROWS or writes.SHRINKS, function()
   local changed = #edits > 0

@@ -5,11 +5,10 @@ local call = redis.call
 
 local board, t, now = writes.open(args)
 local player, layout = args.player, args.layout
-local function isIn(bans) return bans and call('HEXISTS', bans, player) == 1 end
 
 local reply = writes.run(args, board, writes.GROWS, function()
   local old, columns, given = entries.keyOf(t, player), encoding.parseColumns(args.columns), args.achievedAt
-  if isIn(board.names.bans) or isIn(layout and layout.sourceBans) then return '!B' end
+  if boards.bans(board, player) or boards.sourceBans(board, player) then return '!B' end
   if given and writes.isTooFarAhead(given, now) then return '!F' end
   if not old and not given and t.period ~= args.current.index then return '!A' end
   if args.keepsTiebreakers then

@@ -1,6 +1,7 @@
 local args = ...
-local int, states = require('int'), require('states')
+local int, states, time = require('int'), require('states'), require('time')
 local call = redis.call
+local MAX_LEAD_MICROS = 300000000 -- the tolerance of package clock
 
 local state = states.find(args.state)
 local known = call('HMGET', state, 'deletedBy', 'settings')
@@ -12,7 +13,11 @@ end
 local owner = args.owner and call('GET', args.owner)
 if owner then return { 'owned', owner } end
 local source = args.source
-if source and call('HGET', states.find(source.state), 'revision') ~= int(source.seen) then return { 'stale' } end
+if source then
+  local stored = call('HMGET', states.find(source.state), 'revision', 'version')
+  if stored[1] ~= int(source.seen) then return { 'stale' } end
+  if args.version > math.max(tonumber(stored[2]), time) + MAX_LEAD_MICROS then return { 'ahead' } end
+end
 
 call('HSET', state, 'settings', args.settings, 'revision', '1', 'resets', '0', 'version', int(args.version), 'period', int(args.period))
 state = states.setLevel(args.state, args.level)

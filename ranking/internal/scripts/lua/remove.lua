@@ -8,6 +8,5 @@ return writes.run(args, board, writes.SHRINKS, function()
   if key and args.ifAchievedAt and encoding.timeOf(key) ~= args.ifAchievedAt then return '' end
   -- Also without a key: another program may have taken the entry out of an attached set, and left its metadata.
   commit(board, { table = t, player = args.player, before = shown, hidden = false, metadata = '', listing = '' })
-  for _, hash in ipairs(args.alsoFrom) do redis.call('HDEL', hash, args.player) end
   return key and '1' or ''
 end)

@@ -64,7 +64,15 @@ local function submit(i, given, metadata)
   return verdict
 end
 
-local reply = writes.run(args, source, writes.GROWS, function() return receipts.submitEach(source, args.details, submit) end)
+local reply = writes.run(args, source, writes.GROWS, function()
+  local text = receipts.submitEach(source, args.details, submit)
+  -- A receipt holds no value, as replies outlast an erasure. A replay shows those of the entry in its table.
+  for i, verdict in ipairs(args.details) do
+    local period = string.match(verdict, '^P(%S+)')
+    if period then values[i] = listings.of(source, { id = period }, players[i]) end
+  end
+  return text
+end)
 local followers = {}
 for n, board in ipairs(args.followers) do followers[n] = { board.version, board.target.table.total, parts[n + 1].earlierMetadata } end
 reply[5], reply[6], reply[7] = parts[1].earlierMetadata, values, followers

@@ -24,6 +24,13 @@ function boards.nextVersion(board)
   return version < floor and floor or version + 1
 end
 
+function boards.bans(board, player) return call('HEXISTS', board.names.bans, player) == 1 end
+
+function boards.sourceBans(board, player)
+  local layout = board.target.layout
+  return layout and layout.sourceBans and call('HEXISTS', layout.sourceBans, player) == 1
+end
+
 -- Returns a list with something in the place of each player whom the board itself bans.
 function boards.bannedAmong(board, players)
   local bans = board.names.bans

@@ -62,6 +62,12 @@ function leagues.setDivision(base, player, division)
   call('HSET', careersOf(base), player, careerOf(base, player) .. '\t' .. int(division))
 end
 
+-- Drops the player's seat in a period, and perhaps their career. Returns whether they had that seat.
+function leagues.forget(base, period, player, withCareer)
+  if withCareer then call('HDEL', careersOf(base), player) end
+  return call('HDEL', scopes.keyOf(base, period, 'seats'), player) == 1
+end
+
 -- Saves what an expired table leads to, if it is a league's. Returns how many rows that took.
 -- Those who stay need nothing saved: with no row, a player stays.
 function leagues.settle(base, league, id, zero)

@@ -1,9 +1,10 @@
 -- An entry's listing is the scopes of the segments' tables that show it, each followed by a tab. The whole table keeps it.
 -- In records and replies it goes before the entry's metadata, which has no tab, and the two are its note.
+local scopes = require('scopes')
 local call = redis.call
 local listings = {}
 
-local function keyOf(board, t) return board.names.base .. t.id .. ':listings' end
+local function keyOf(board, t) return scopes.keyOf(board.names.base, t.id, 'listings') end
 
 -- Reads many players' in one call, before any of them changes.
 function listings.load(board, t, players)

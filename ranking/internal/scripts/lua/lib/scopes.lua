@@ -9,8 +9,7 @@ local scopes = {}
 function scopes.keyOf(base, id, kind) return base .. id .. ':' .. kind end
 
 function scopes.unlink(base, id)
-  local start = base .. id
-  call('UNLINK', start .. ':order', start .. ':groups', start .. ':keys')
+  call('UNLINK', scopes.keyOf(base, id, 'order'), scopes.keyOf(base, id, 'groups'), scopes.keyOf(base, id, 'keys'))
 end
 
 function scopes.open(board, whole, scope)

@@ -56,15 +56,20 @@ local function isStale(board)
   return board.revision ~= board.target.revision or board.now < current.start or board.now >= current.finish
 end
 
+-- A delayed write may name a player who was erased meanwhile. A prompt one's caller still waits, so it counts as later.
+local function isBeforeAnErasure(board, sentAt)
+  return time - sentAt >= PROMPT_MICROS and board.erasedAt and tonumber(board.erasedAt) >= sentAt - DRIFT_MICROS
+end
+
 local function statusOf(args, board, lastReply)
   if not board.revision then return 'gone' end
   local timeLeft = args.deadline - time
   if timeLeft < 0 or timeLeft > LIFE_MICROS + DRIFT_MICROS then return 'late' end
-  -- A delayed write may name a player who was erased meanwhile. A prompt one's caller still waits, so it counts as later.
-  local sentAt = args.deadline - LIFE_MICROS
-  if time - sentAt >= PROMPT_MICROS and board.erasedAt and tonumber(board.erasedAt) >= sentAt - DRIFT_MICROS then return 'late' end
   if lastReply and tonumber(sub(lastReply, 1, 16)) > tonumber(args.sequence) then return 'late' end
+  local sentAt = args.deadline - LIFE_MICROS
+  if isBeforeAnErasure(board, sentAt) then return 'late' end
   for _, follower in ipairs(args.followers) do
+    if isBeforeAnErasure(follower, sentAt) then return 'late' end
     if isStale(follower) then return 'stale' end
   end
   return isStale(board) and 'stale' or 'ok'
