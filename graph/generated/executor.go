@@ -770,7 +770,10 @@ input UpdateLeaderboardInput {
   opensAt: Time
   closesAt: Time
   metadata: JSON
-  "Adds segments, or changes ` + "`" + `playersCanSet` + "`" + ` and ` + "`" + `values` + "`" + `. It must list those that exist, otherwise unchanged. Not on a follower."
+  """
+  Adds segments, or changes ` + "`" + `playersCanSet` + "`" + ` and ` + "`" + `values` + "`" + `. It must list those that exist, in full and otherwise unchanged:
+  what is left out of one goes back to its default. Not on a follower.
+  """
   segments: [SegmentInput!]
 }
 
@@ -870,7 +873,10 @@ enum Visibility {
   (else CLOSED), and at most a minute ahead. Under EXACT, equal scores with equal times stand in order of arrival.
   """
   achievedAt: Time
-  "Any instant of the period that the score is meant for: CLOSED if that is not the current one. For offline queues."
+  """
+  Any instant of the period that the score is meant for: CLOSED if that is not the current one. For offline queues.
+  Send the time of play, as a follower skips a score that is not meant for its own current period.
+  """
   periodAt: Time
   """
   Makes a retry safe for 24 hours: the same key for the same board and player returns the first result

@@ -77,6 +77,7 @@ type SubmitScoreInput struct {
 	// (else CLOSED), and at most a minute ahead. Under EXACT, equal scores with equal times stand in order of arrival.
 	AchievedAt *time.Time `json:"achievedAt,omitempty"`
 	// Any instant of the period that the score is meant for: CLOSED if that is not the current one. For offline queues.
+	// Send the time of play, as a follower skips a score that is not meant for its own current period.
 	PeriodAt *time.Time `json:"periodAt,omitempty"`
 	// Makes a retry safe for 24 hours: the same key for the same board and player returns the first result
 	// and changes nothing. With a different score, tiebreakers or `achievedAt` it is IDEMPOTENCY_CONFLICT.
@@ -114,6 +115,7 @@ type UpdateLeaderboardInput struct {
 	OpensAt          graphql.Omittable[*time.Time]          `json:"opensAt,omitempty"`
 	ClosesAt         graphql.Omittable[*time.Time]          `json:"closesAt,omitempty"`
 	Metadata         graphql.Omittable[json.RawMessage]     `json:"metadata,omitempty"`
-	// Adds segments, or changes `playersCanSet` and `values`. It must list those that exist, otherwise unchanged. Not on a follower.
+	// Adds segments, or changes `playersCanSet` and `values`. It must list those that exist, in full and otherwise unchanged:
+	// what is left out of one goes back to its default. Not on a follower.
 	Segments graphql.Omittable[[]*ranking.Segment] `json:"segments,omitempty"`
 }
