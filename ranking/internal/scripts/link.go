@@ -3,7 +3,9 @@ package scripts
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
+	"unicode"
 )
 
 // Redis has no require, and keeps nothing of a script from one call to the next: every table and function is
@@ -14,7 +16,6 @@ var (
 	requirePattern  = regexp.MustCompile(`require\('(\w+)'\)`)
 	returnPattern   = regexp.MustCompile(`(?m)^return `)
 	functionPattern = regexp.MustCompile(`(?m)^(?:local )?function (\w+)\((?:.* end$|.*\n(?:(?: .*)?\n)*end$)`)
-	wordPattern     = regexp.MustCompile(`\w+`)
 	exportPattern   = regexp.MustCompile(`(?m)^(?:function )?([a-z]\w*__\w+)`)
 )
 
@@ -41,8 +42,9 @@ func link(reader, script string, module func(name string) string) string {
 	}
 	script = resolve(strings.Replace(script, "local args = ...\n", "", 1))
 	program := blocks.String() + reader + script
-	for _, name := range withExports {
-		program = regexp.MustCompile(`([^.\w])(?:module_)?`+name+`\.(\w)`).ReplaceAllString(program, "${1}"+name+"__$2")
+	if len(withExports) > 0 {
+		use := regexp.MustCompile(`([^.\w])(?:module_)?(` + strings.Join(withExports, "|") + `)\.(\w)`)
+		program = use.ReplaceAllString(program, "${1}${2}__$3")
 	}
 	program = withoutUnusedFunctions(program)
 
@@ -53,19 +55,22 @@ func link(reader, script string, module func(name string) string) string {
 	return exports.String() + "\n" + program
 }
 
+// withoutUnusedFunctions also drops those that only unused ones call.
 func withoutUnusedFunctions(program string) string {
 	uses := make(map[string]int)
-	for _, word := range wordPattern.FindAllString(program, -1) {
-		uses[word]++
-	}
-	shorter := functionPattern.ReplaceAllStringFunc(program, func(function string) string {
-		if uses[functionPattern.FindStringSubmatch(function)[1]] == 1 {
-			return ""
+	count := func(text string, by int) {
+		for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+			uses[word] += by
 		}
-		return function
-	})
-	if shorter == program {
-		return program
 	}
-	return withoutUnusedFunctions(shorter)
+	count(program, 1)
+	functions := functionPattern.FindAllStringSubmatch(program, -1)
+	for {
+		i := slices.IndexFunc(functions, func(function []string) bool { return uses[function[1]] == 1 })
+		if i < 0 {
+			return program
+		}
+		count(functions[i][0], -1)
+		program, functions = strings.Replace(program, functions[i][0], "", 1), slices.Delete(functions, i, i+1)
+	}
 }

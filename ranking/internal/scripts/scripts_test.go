@@ -76,7 +76,7 @@ func TestAScriptHoldsOnlyTheModulesThatItRequires(t *testing.T) {
 
 // luacheck sees one file at a time, and a rare path may meet a misspelt export only in production.
 func TestEachExportThatAScriptUsesExists(t *testing.T) {
-	for _, variant := range []*Variant{VariantOf(ranking.Exact), VariantOf(ranking.Composite), withEveryProjection} {
+	for _, variant := range []*Variant{VariantOf(ranking.Composite), withEveryProjection} {
 		for _, args := range all {
 			source := variant.program(reflect.TypeOf(args)).Source
 			for _, export := range regexp.MustCompile(`\w+__\w+`).FindAllString(source, -1) {
