@@ -60,7 +60,7 @@ func TestAnotherServerFinishesTheJobsOfOneThatWasKilled(t *testing.T) {
 	setUp.process.Kill()
 
 	killDuring(t, redis, `banPlayer(leaderboard: "banning", playerId: "cheat") { changed }`, ":10:order")
-	killDuring(t, redis, `deleteLeaderboard(name: "deleting")`, ":129:order")
+	killDuring(t, redis, `deleteLeaderboard(name: "deleting")`, "\r\nmore\r\n") // the position after the first tables
 	killDuring(t, redis, `erasePlayer(playerId: "kim") { entriesRemoved }`, "{level290}")
 	require.NotEmpty(t, keysLike(redis, "*{level299}*:order"), "the erasure had not finished")
 	require.NotEmpty(t, keysLike(redis, "*{#jobs}*"))

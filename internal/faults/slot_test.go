@@ -18,7 +18,7 @@ import (
 func TestNoScriptMeetsHalfAFamilyWhileItsSlotMoves(t *testing.T) {
 	t.Parallel()
 	cluster := redistest.StartCluster(t, 0)
-	s := startServer(t, "--redis-url", cluster.URL(), "--redis-mode", "cluster")
+	s, client := startServer(t, "--redis-url", cluster.URL(), "--redis-mode", "cluster"), cluster.Client()
 	for name, leaves := range map[string]func(key string, isDeclared bool) bool{
 		"the undeclared keys have left": func(_ string, isDeclared bool) bool { return !isDeclared },
 		"the declared keys have left":   func(_ string, isDeclared bool) bool { return isDeclared },
@@ -31,6 +31,8 @@ func TestNoScriptMeetsHalfAFamilyWhileItsSlotMoves(t *testing.T) {
 		writeAndRead(s, boards)
 		require.NoError(t, boards.Close())
 		require.Positive(t, hook.turnedAway)
+		// On a slow machine the server may have taken the erasure over, and would erase the next round's player.
+		require.Eventually(t, func() bool { return client.Exists(t.Context(), "tiebreak:{#jobs}:leases:erase").Val() == 0 }, patience, poll)
 		s.mutate(`a: deleteLeaderboard(name: "family-season") b: deleteLeaderboard(name: "family-all-time") deleteLeaderboard(name: "family")`)
 	}
 
