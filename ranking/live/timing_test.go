@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tiebreak/tiebreak/ranking"
+	"github.com/tiebreak/tiebreak/ranking/internal/link"
 	"github.com/tiebreak/tiebreak/ranking/live"
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
@@ -37,6 +38,7 @@ func inBubble(t *testing.T, wrap func(net.Conn) net.Conn, test func(s *server)) 
 		t.Cleanup(func() {
 			require.NoError(t, client.Close())
 			data.Close()
+			time.Sleep(link.CallBudget) // for a batch that was under way, and would outlive the bubble in its retries
 		})
 		test(newServer(t, client))
 	})
