@@ -17,6 +17,7 @@ const (
 	Closed              Code = "CLOSED"
 	PlayerBanned        Code = "PLAYER_BANNED"
 	IdempotencyConflict Code = "IDEMPOTENCY_CONFLICT"
+	NoRunsLeft          Code = "NO_RUNS_LEFT"
 	Unauthenticated     Code = "UNAUTHENTICATED"
 	Forbidden           Code = "FORBIDDEN"
 	RateLimited         Code = "RATE_LIMITED"

@@ -34,6 +34,10 @@ func (s Settings) Normalized() (Settings, error) {
 		s.normalizeSegments(),
 		s.checkLeague(),
 		s.checkRanges(),
+		s.checkRuns(),
+		s.normalizeTiers(),
+		s.checkFinalAfter(),
+		s.normalizeEvents(),
 		checkYear("opensAt", s.OpensAt),
 		checkYear("closesAt", s.ClosesAt),
 		metadataErr,
@@ -136,6 +140,14 @@ func (s *Settings) checkEncoding() error {
 		field, feature = "segments", "segments"
 	case s.League != nil:
 		field, feature = "league", "leagues"
+	case s.KeepRuns:
+		field, feature = "keepRuns", "runs"
+	case len(s.Tiers) > 0:
+		field, feature = "tiers", "tiers"
+	case s.FinalAfter != nil:
+		field, feature = "finalAfter", "final periods"
+	case s.Events != nil:
+		field, feature = "events", "events"
 	default:
 		return nil
 	}
@@ -155,6 +167,12 @@ func (s *Settings) checkSource() error {
 		field = "maxScore"
 	case s.PlayersCanSubmit:
 		field = "playersCanSubmit"
+	case s.KeepRuns:
+		field = "keepRuns"
+	case s.MaxRuns != nil:
+		field = "maxRuns"
+	case s.PlayersCanPropose:
+		field = "playersCanPropose"
 	default:
 		return ValidateBoardName("source", *s.Source)
 	}

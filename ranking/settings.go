@@ -95,6 +95,16 @@ type Settings struct {
 	Segments []Segment `json:"segments,omitempty"`
 	// League needs a Schedule.
 	League *LeagueRules `json:"league,omitempty"`
+	// KeepRuns keeps every accepted score, so that one can be voided or counted later. It cannot be turned off.
+	KeepRuns bool `json:"keepRuns,omitempty"`
+	// MaxRuns bounds a player's runs of any status in a period, or since a reset. It and PlayersCanPropose need KeepRuns.
+	MaxRuns           *int `json:"maxRuns,omitempty"`
+	PlayersCanPropose bool `json:"playersCanPropose,omitempty"`
+	// Tiers are up to 20, the best first. An entry is in the first whose bound it meets.
+	Tiers []Tier `json:"tiers,omitempty"`
+	// FinalAfter is the seconds after which an ended period becomes final. Without a Schedule, the end is ClosesAt.
+	FinalAfter *int        `json:"finalAfter,omitempty"`
+	Events     *EventRules `json:"events,omitempty"`
 }
 
 // Orders returns the direction of each column: the score's, then each tiebreaker's.

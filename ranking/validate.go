@@ -75,20 +75,24 @@ func ValidateAchievedAt(at time.Time) error {
 // CompactMetadata returns a JSON object of at most 4 KiB without its white space.
 // Empty input and null give nil.
 func CompactMetadata(metadata json.RawMessage) (json.RawMessage, error) {
+	return compactObject("metadata", metadata)
+}
+
+func compactObject(field string, metadata json.RawMessage) (json.RawMessage, error) {
 	if len(metadata) == 0 {
 		return nil, nil
 	}
 	var compact bytes.Buffer
 	if err := json.Compact(&compact, metadata); err != nil || !utf8.Valid(metadata) {
-		return nil, Errorf(InvalidInput, "metadata: is not valid JSON")
+		return nil, Errorf(InvalidInput, "%s: is not valid JSON", field)
 	}
 	switch {
 	case bytes.Equal(compact.Bytes(), []byte("null")):
 		return nil, nil
 	case compact.Bytes()[0] != '{':
-		return nil, Errorf(InvalidInput, "metadata: must be a JSON object")
+		return nil, Errorf(InvalidInput, "%s: must be a JSON object", field)
 	case compact.Len() > maxMetadataBytes:
-		return nil, Errorf(LimitExceeded, "metadata: is %d bytes, and the limit is %d (4 KiB)", compact.Len(), maxMetadataBytes)
+		return nil, Errorf(LimitExceeded, "%s: is %d bytes, and the limit is %d (4 KiB)", field, compact.Len(), maxMetadataBytes)
 	}
 	return compact.Bytes(), nil
 }

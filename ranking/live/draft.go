@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
 
@@ -13,6 +14,8 @@ import (
 type draft struct {
 	page    *store.Page
 	tableID string
+	// tiers are the board's, if the view shows them.
+	tiers []ranking.Tier
 	// profiles has one for each row if the view shows them, nil until it has been read.
 	profiles []*store.Player
 }
@@ -26,6 +29,9 @@ func (v *view) makeDraft(table *store.Table, version int64, now time.Time) bool 
 	page.Period, page.Version = table.Period, version
 	v.draft = &draft{page: page.First(v.first), tableID: table.ID()}
 	v.stale, v.expiresAt = false, time.Time{}
+	if v.hasTiers {
+		v.draft.tiers = table.Settings.Tiers
+	}
 	if v.hasProfiles {
 		if v.profiles == nil || now.Sub(v.profilesReadAt) >= lazyInterval {
 			v.profiles, v.profilesReadAt = nil, now
@@ -82,9 +88,10 @@ func (v *view) publish(now time.Time) {
 }
 
 func (d draft) showsTheSameAs(other draft, shown viewKey) bool {
-	return d.tableID == other.tableID && sameRows(d.page, other.page) && (!shown.hasTotals || sameTotals(d.page, other.page)) &&
+	needsTotals := shown.hasTotals || slices.ContainsFunc(d.tiers, func(tier ranking.Tier) bool { return tier.Percent != nil })
+	return d.tableID == other.tableID && sameRows(d.page, other.page) && (!needsTotals || sameTotals(d.page, other.page)) &&
 		(!shown.hasSegments || slices.EqualFunc(d.page.Entries, other.page.Entries, (*store.Entry).SameSegments)) &&
-		reflect.DeepEqual(d.profiles, other.profiles)
+		reflect.DeepEqual(d.profiles, other.profiles) && reflect.DeepEqual(d.tiers, other.tiers)
 }
 
 func sameRows(a, b *store.Page) bool {

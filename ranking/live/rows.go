@@ -30,7 +30,9 @@ type TableOptions struct {
 	Profiles, Totals bool
 	// Segments does so for a change to a row's values in segments, which shows at once.
 	Segments bool
-	Allow    store.Guard
+	// Tiers does so for a change to the board's tiers, and to the table's size if one of those is a percentage.
+	Tiers bool
+	Allow store.Guard
 }
 
 // Table delivers rows of the current period at once, and then whenever they change.
@@ -77,17 +79,17 @@ func (s *rowsSubscriber) unwatch() {
 }
 
 type viewKey struct {
-	first                               int
-	around, among                       bool
-	playerLines                         string // sorted
-	throttle                            time.Duration
-	hasProfiles, hasTotals, hasSegments bool
+	first                                         int
+	around, among                                 bool
+	playerLines                                   string // sorted
+	throttle                                      time.Duration
+	hasProfiles, hasTotals, hasSegments, hasTiers bool
 }
 
 func (o *TableOptions) key() (viewKey, error) {
 	key := viewKey{
 		first: o.First, around: o.Around != nil, among: o.PlayerIDs != nil, throttle: o.Throttle,
-		hasProfiles: o.Profiles, hasTotals: o.Totals, hasSegments: o.Segments,
+		hasProfiles: o.Profiles, hasTotals: o.Totals, hasSegments: o.Segments, hasTiers: o.Tiers,
 	}
 	err := cmp.Or(checkThrottle(o.Throttle), ranking.ValidatePlayerIDs("playerIds", o.PlayerIDs))
 	switch {

@@ -75,6 +75,11 @@ func (r *room) advanceTables(before *store.Table) {
 	for _, t := range tables {
 		t.table = r.tableIn(t.table.Scope())
 		r.tables[t.table.ID()] = t
+		for _, v := range t.views {
+			if v.hasTiers {
+				v.stale, t.isStirred = true, true
+			}
+		}
 	}
 	if r.head.ID() != before.ID() {
 		r.restart(false)

@@ -79,7 +79,7 @@ func (v *view) apply(moves []*store.Change) {
 		}
 		_, isNamed := slices.BinarySearch(v.players, c.PlayerID)
 		v.stale = isNamed || c.Reaches(last)
-		if v.hasTotals && c.Total != last.Total && v.expiresAt.IsZero() {
+		if (v.hasTotals || v.hasTiers) && c.Total != last.Total && v.expiresAt.IsZero() {
 			v.expiresAt = time.Now().Add(lazyInterval)
 		}
 	}

@@ -26,12 +26,20 @@ func (b *Ban) Player(ctx context.Context) (*Player, error) {
 }
 
 // Ban refuses the player's scores and hides their entries, also on the board's followers, in the current period first.
+// Final periods stay as they are.
 // Success means finished. An interrupted ban goes on from where it stopped; see [Store.ResumeJobs].
 func (s *Store) Ban(ctx context.Context, board, playerID string, reason *string) (*Moderation, error) {
-	if reason != nil && len(*reason) > maxReasonBytes {
-		return nil, ranking.Errorf(ranking.LimitExceeded, "reason: is %d bytes, and the limit is %d", len(*reason), maxReasonBytes)
+	if err := checkReason(reason); err != nil {
+		return nil, err
 	}
 	return s.moderate(playerID, func() (boards.Moderated, error) { return s.admin.Ban(ctx, board, playerID, reason) })
+}
+
+func checkReason(reason *string) error {
+	if reason != nil && len(*reason) > maxReasonBytes {
+		return ranking.Errorf(ranking.LimitExceeded, "reason: is %d bytes, and the limit is %d", len(*reason), maxReasonBytes)
+	}
+	return nil
 }
 
 // Unban lifts a ban, and puts back the entries that were not removed or reset meanwhile, where they stood.

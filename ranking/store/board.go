@@ -52,8 +52,9 @@ func (s *Store) afterCreating(ctx context.Context, created boards.Snapshot) (*Ta
 	return table, link.Unfinished(err)
 }
 
-// Update changes settings that do not affect order: the title, visibility, who may submit, the bounds,
-// the open window and the metadata. It can also add segments, and change their PlayersCanSet and Values.
+// Update changes settings that do not affect order: the title, visibility, who may submit, the bounds, the open window,
+// the metadata, the schedule's Keep, and those about runs, tiers, finality and events. It can also add segments, and change
+// their PlayersCanSet and Values. Periods that are final keep their tiers, and those that have expired stay so.
 // They hold in every process once it returns.
 // It calls edit on a copy of the current settings, and again if those change meanwhile.
 func (s *Store) Update(ctx context.Context, board string, edit func(*ranking.Settings)) (*Table, error) {
@@ -69,7 +70,7 @@ func (s *Store) writeTo(ctx context.Context, board string, write func(*boards.Bo
 }
 
 // Reset empties every table of the current period, an attached key too, and unless the board has followers forgets
-// idempotency keys. Bans, players' values in segments and their divisions stay.
+// idempotency keys. Bans, players' values in segments and their divisions stay. A final board is [ranking.Closed].
 func (s *Store) Reset(ctx context.Context, name string) (*Table, error) {
 	snapshot, err := s.admin.Reset(ctx, name)
 	if err != nil {

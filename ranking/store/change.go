@@ -53,7 +53,7 @@ type Change struct {
 
 var changeKinds = map[records.Kind]ChangeKind{
 	records.Moved: Moved, records.Removed: Removed, records.Emptied: Reset, records.Forgotten: Sync,
-	records.Updated: Checkpoint, records.Deleted: Checkpoint, records.Relisted: Relisted,
+	records.Updated: Checkpoint, records.Deleted: Checkpoint, records.Relisted: Relisted, records.Renamed: Sync,
 }
 
 // changesIn returns none for a message that does not parse, which so leaves a gap like one that was lost.
@@ -123,7 +123,8 @@ func (c *Change) Scope() ranking.Scope {
 // Positions returns the [Entry.Position] that the player had before a move or removal, and after it; 0 is none.
 func (c *Change) Positions() (before, after int) { return c.move.OldPosition, c.move.Position }
 
-// IsGap reports whether the change is a [Sync] in place of lost changes. That of an erasure leaves a copy of the board right.
+// IsGap reports whether the change is a [Sync] in place of lost changes. That of an erasure leaves a copy of the board right,
+// unless it was from a final period.
 func (c *Change) IsGap() bool { return c.Kind == Sync && c.move.Kind != records.Forgotten }
 
 // Player returns the profile of the player who moved or was removed, or nil for the other kinds.

@@ -57,8 +57,9 @@ func textIf(isSet bool, text []byte) *string {
 	return new(string(text))
 }
 
-// Erase removes the player's profile, entries, metadata, bans and idempotency keys from every board, and any
-// history that names the player. It returns the number of entries that it removed, hidden ones too.
+// Erase removes the player's profile, entries, metadata, runs, claims, bans and idempotency keys from every board, and
+// any history or waiting event that names the player. A final period keeps their row, under a random id.
+// It returns the number of entries that were theirs, hidden ones too.
 // Success means finished. An interrupted erasure goes on from where it stopped; see [Store.ResumeJobs].
 func (s *Store) Erase(ctx context.Context, playerID string) (int, error) {
 	if err := ranking.ValidatePlayerID("playerId", playerID); err != nil {

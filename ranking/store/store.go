@@ -16,12 +16,14 @@ import (
 	"log/slog"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/redis/go-redis/v9"
 
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/internal/admin"
 	"github.com/tiebreak/tiebreak/ranking/internal/boards"
+	"github.com/tiebreak/tiebreak/ranking/internal/events"
 	"github.com/tiebreak/tiebreak/ranking/internal/keys"
 	"github.com/tiebreak/tiebreak/ranking/internal/link"
 	"github.com/tiebreak/tiebreak/ranking/internal/profiles"
@@ -37,11 +39,14 @@ const (
 // features is all that this release knows beyond a plain board. CONTRIBUTING.md says how to add one.
 var features = boards.Features{
 	{Level: 2, UsedBy: func(s *ranking.Settings) bool { return s.Source != nil }},
-	{Level: 2, Projection: "segments", UsedBy: func(s *ranking.Settings) bool { return len(s.Segments) > 0 }},
-	{Level: 2, Projection: "teams", UsedBy: func(s *ranking.Settings) bool {
+	{Level: 2, Module: "segments", UsedBy: func(s *ranking.Settings) bool { return len(s.Segments) > 0 }},
+	{Level: 2, Module: "teams", UsedBy: func(s *ranking.Settings) bool {
 		return slices.ContainsFunc(s.Segments, func(segment ranking.Segment) bool { return segment.Teams != nil })
 	}},
-	{Level: 2, Projection: "leagues", UsedBy: func(s *ranking.Settings) bool { return s.League != nil }},
+	{Level: 2, Module: "leagues", UsedBy: func(s *ranking.Settings) bool { return s.League != nil }},
+	{Level: 2, Module: "attempts", UsedBy: func(s *ranking.Settings) bool { return s.KeepRuns }},
+	{Level: 2, UsedBy: func(s *ranking.Settings) bool { return len(s.Tiers) > 0 || s.FinalAfter != nil }},
+	{Level: 2, Module: "events", UsedBy: func(s *ranking.Settings) bool { return s.Events != nil }},
 }
 
 // Config adjusts a [Store]. The zero value is ready to use.
@@ -106,10 +111,15 @@ func over(registry *boards.Registry, logger *slog.Logger) *Store {
 	return &Store{boards: registry, admin: admin.New(registry, players), profiles: players, logger: logger}
 }
 
-// ResumeJobs finishes the bans, unbans, erasures and deletions that any process left unfinished, and frees the memory
-// of tables that were reset or have expired, until ctx ends. A Tiebreak server calls it. Where nothing does, repeating
-// an interrupted call finishes its job.
-func (s *Store) ResumeJobs(ctx context.Context) { s.admin.ResumeJobs(ctx, s.logger) }
+// ResumeJobs finishes the bans, unbans, erasures and deletions that any process left unfinished, frees the memory of tables
+// that were reset or have expired, and stores the events of periods that end or become final, until ctx ends.
+// A Tiebreak server calls it. Where nothing does, repeating an interrupted call finishes its job.
+func (s *Store) ResumeJobs(ctx context.Context) {
+	var announcer sync.WaitGroup
+	defer announcer.Wait()
+	announcer.Go(func() { events.Announce(ctx, s.boards, s.logger) })
+	s.admin.ResumeJobs(ctx, s.logger)
+}
 
 // Close ends the store's pub/sub connection. It leaves the client open.
 func (s *Store) Close() error {

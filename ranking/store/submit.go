@@ -48,6 +48,7 @@ type Result struct {
 	Version  int64
 
 	followers *[]*Result // a pointer keeps results comparable
+	run       *boards.Run
 }
 
 // Outcome is the result of one of many submissions, or its error.
@@ -57,17 +58,22 @@ type Outcome struct {
 }
 
 // Submit applies one score atomically, to every table of the board and of its followers.
-func (s *Store) Submit(ctx context.Context, submission Submission) (result *Result, err error) {
+func (s *Store) Submit(ctx context.Context, submission Submission) (*Result, error) {
+	applied, err := s.apply(ctx, &submission, false)
+	if err != nil {
+		return nil, err
+	}
+	return s.resultOf(applied, submission.PlayerID, nil), nil
+}
+
+func (s *Store) apply(ctx context.Context, submission *Submission, isProposal bool) (applied *boards.Applied, err error) {
 	score := new(boards.Score)
 	if score.Submission, err = submission.validated(0); err != nil {
 		return nil, err
 	}
-	s.boards.Submit(ctx, submission.Board, []*boards.Score{score}, func(_ int, applied *boards.Applied, failure error) {
-		if err = failure; err == nil {
-			result = s.resultOf(applied, submission.PlayerID, nil)
-		}
-	})
-	return result, err
+	score.IsProposal = isProposal
+	s.boards.Submit(ctx, submission.Board, []*boards.Score{score}, func(_ int, a *boards.Applied, failure error) { applied, err = a, failure })
+	return applied, err
 }
 
 // SubmitAll applies scores in list order on each board. Each succeeds or fails by itself.
@@ -119,7 +125,7 @@ func (s *Store) resultOf(applied *boards.Applied, playerID string, players *rost
 	move := &applied.Move
 	result := &Result{
 		Entry: s.entryAfter(move, applied.Snapshot.Table, playerID, applied.Note), Table: s.tableOf(applied.Snapshot),
-		Changed: move.Kind == records.Moved, Replayed: applied.Replayed, Version: move.Version,
+		Changed: move.Kind == records.Moved, Replayed: applied.Replayed, Version: move.Version, run: applied.Run,
 	}
 	result.Entry.roster = players
 	switch {

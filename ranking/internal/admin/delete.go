@@ -6,7 +6,6 @@ import (
 
 	"github.com/tiebreak/tiebreak/ranking/internal/boards"
 	"github.com/tiebreak/tiebreak/ranking/internal/jobs"
-	"github.com/tiebreak/tiebreak/ranking/internal/keys"
 )
 
 // Delete removes a board with all its tables, and reports whether there was one.
@@ -35,10 +34,9 @@ func (a *Admin) delete(ctx context.Context, name string, evenIfLive bool) (bool,
 			return false, err
 		}
 		var buried, wasLive bool
-		subject := name + " " + string(location)
 		// Once the board is gone for everyone, a caller who leaves should not leave its keys behind.
 		err = a.jobs.Run(context.WithoutCancel(ctx), jobs.Job{
-			Kind: deleteKind, Subject: subject, Step: a.clearing(subject),
+			Kind: deleteKind, Subject: b.Subject(), Step: a.clearing(b.Subject()),
 			Start: func() (err error) {
 				buried, wasLive, err = b.Bury(ctx, state)
 				return err
@@ -56,8 +54,7 @@ const searchingAt = "search "
 
 // clearing drops a buried board's tables and receipts, and then frees its name. The subject is "name location".
 func (a *Admin) clearing(subject string) jobs.Step {
-	name, location, _ := strings.Cut(subject, " ")
-	b := a.boards.At(name, keys.Location(location))
+	b := a.boards.AtSubject(subject)
 	return func(ctx context.Context, position string) (string, error) {
 		state, err := b.Describe(ctx)
 		if err != nil || !state.IsBuried {
@@ -77,7 +74,7 @@ func (a *Admin) clearing(subject string) jobs.Step {
 		} else if cursor != "" {
 			return searchingAt + cursor, nil
 		}
-		return "", b.Release(ctx, state.Version)
+		return "", b.Release(ctx, state)
 	}
 }
 

@@ -2,12 +2,13 @@ package admin
 
 import (
 	"context"
+	"errors"
 
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/internal/boards"
 )
 
-// visit is how far an erasure has come on one board: first the entries, then the ban, the leftovers and the history.
+// visit is how far an erasure has come on one board: first the runs and entries, then the ban, the events, the leftovers and the history.
 type visit struct {
 	Board string `json:"board"`
 	// Before is set while other periods remain than First, the one that was current.
@@ -18,6 +19,8 @@ type visit struct {
 	UpTo  int64 `json:"upTo,omitempty"`
 	// HasLeftovers is set from then until the receipts are gone, and the tables that wait for a sweep.
 	HasLeftovers bool `json:"hasLeftovers,omitempty"`
+	// EventsAfter is set while waiting events remain to be looked through.
+	EventsAfter string `json:"eventsAfter,omitempty"`
 
 	done bool
 }
@@ -35,6 +38,14 @@ func (e *erasure) advance(ctx context.Context, v *visit) error {
 				return next, err
 			}
 			next.UpTo, next.HasLeftovers = lifted.Snapshot.Version, true
+			if !lifted.Snapshot.Rules.IsPlain() {
+				next.EventsAfter = "0"
+			}
+		}
+		if next.EventsAfter != "" {
+			if next.EventsAfter, err = b.DropEventsOf(ctx, e.playerID, next.EventsAfter); err != nil || next.EventsAfter != "" {
+				return next, err
+			}
 		}
 		if next.HasLeftovers {
 			if next.HasLeftovers, err = e.dropLeftovers(ctx, b); err != nil || next.HasLeftovers {
@@ -45,6 +56,9 @@ func (e *erasure) advance(ctx context.Context, v *visit) error {
 		next.done = next.After == 0
 		return next, err
 	})
+	if errors.Is(err, boards.ErrMoreRuns) {
+		return nil
+	}
 	if ranking.CodeOf(err) == ranking.NotFound {
 		// A deletion that was interrupted may have left entries behind.
 		next.done, err = true, e.finishDeleting(ctx, v.Board)

@@ -53,12 +53,15 @@ func (b *Board) banScript(playerID string, action scripts.BanAction) *scripts.Ba
 
 // IsBanned reports whether the board, or its source, bans the player.
 func (b *Board) IsBanned(ctx context.Context, playerID string) (bool, error) {
-	hashes := []keys.Key{b.opened.Bans}
-	if layout := b.Rules().layout; layout != nil && layout.SourceBans != nil {
-		hashes = append(hashes, *layout.SourceBans)
-	}
-	found, err := ownersWith(ctx, b.registry, playerID, appendHashes(nil, b, hashes))
+	found, err := ownersWith(ctx, b.registry, playerID, appendHashes(nil, b, b.Rules().banHashes()))
 	return len(found) > 0, err
+}
+
+func (r *Rules) banHashes() []keys.Key {
+	if r.layout != nil && r.layout.SourceBans != nil {
+		return []keys.Key{r.Board.opened.Bans, *r.layout.SourceBans}
+	}
+	return []keys.Key{r.Board.opened.Bans}
 }
 
 // Bans returns up to count bans, by player id, starting after the given one.

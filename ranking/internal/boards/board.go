@@ -66,6 +66,9 @@ type State struct {
 	level             int
 	source            keys.Location
 	followers         map[string]keys.Location
+	termsSince        int64
+	// These are periods, or -Endless: the oldest that can be kept, the last under past terms, and the last sealed in turn.
+	keptFrom, finalThrough, sealed int64
 }
 
 // Describe reads the board's state. It refuses a board above this release's level, live or not.
@@ -78,6 +81,7 @@ func (b *Board) Describe(ctx context.Context) (State, error) {
 		Revision: reply.Int64(0), Version: reply.Int64(1), storeTime: reply.Int64(2), resets: reply.Int64(3),
 		Settings: reply.Text(4), level: reply.Int(5), IsBuried: reply.Bool(6),
 		source: keys.Location(reply.Text(7)), followers: scripts.Pairs[keys.Location](reply.List(8)),
+		termsSince: reply.Int64(9), keptFrom: reply.Int64(10), finalThrough: reply.Int64(11), sealed: reply.Int64(12),
 	}
 	return state, b.registry.Features.check(b.Name, state.level)
 }

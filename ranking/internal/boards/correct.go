@@ -68,6 +68,9 @@ type Moderated struct {
 }
 
 func moderated(done written, err error) (Moderated, error) {
+	if done.refusal() != 0 {
+		return Moderated{}, done.Rules.explain(done.refusal())
+	}
 	return Moderated{Snapshot: done.Snapshot, Changed: done.text != ""}, err
 }
 

@@ -17,8 +17,8 @@ type Feature struct {
 	// Level is above that of every feature of an earlier release.
 	Level  int
 	UsedBy func(*ranking.Settings) bool
-	// Projection, if not empty, names the Lua module that commit.lua hands each edit to, if the board or a follower uses the feature.
-	Projection string
+	// Module, if not empty, names the Lua that scripts get if the board or a follower uses the feature.
+	Module string
 }
 
 // Features are all that a release knows. Projections run in this order.
@@ -49,14 +49,14 @@ func (fs Features) usedBy(settings *ranking.Settings) (used Features) {
 func (fs Features) LevelOf(settings *ranking.Settings) int { return fs.usedBy(settings).Level() }
 
 func (fs Features) variantOf(r *Rules) *scripts.Variant {
-	var projections []string
+	var modules []string
 	for _, f := range fs {
 		isUsedBy := func(r *Rules) bool { return f.UsedBy(r.Settings) }
-		if f.Projection != "" && (isUsedBy(r) || slices.ContainsFunc(r.followers, isUsedBy)) {
-			projections = append(projections, f.Projection)
+		if f.Module != "" && (isUsedBy(r) || slices.ContainsFunc(r.followers, isUsedBy)) {
+			modules = append(modules, f.Module)
 		}
 	}
-	return scripts.VariantOf(r.Settings.Encoding, projections...)
+	return scripts.VariantOf(r.Settings.Encoding, modules...)
 }
 
 func (fs Features) check(board string, level int) error {

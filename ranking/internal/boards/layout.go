@@ -3,11 +3,18 @@ package boards
 import (
 	"time"
 
+	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
 )
 
 // maxMovesPerCall keeps scores from holding Redis for long. One score in the largest family makes 162.
 const maxMovesPerCall = 500
+
+// passedPerMove is how many players an event can name for about the cost of a move.
+const passedPerMove = 10
+
+// IsPlain reports whether the board has never used a [Feature].
+func (r *Rules) IsPlain() bool { return r.layout == nil }
 
 // HasScopes reports whether the board's periods have other tables than the whole one.
 func (r *Rules) HasScopes() bool { return len(r.Settings.Segments) > 0 || r.Settings.League != nil }
@@ -25,7 +32,7 @@ func (r *Rules) newLayout() *scripts.Layout {
 		return nil
 	}
 	k := r.Board.Keys
-	layout := &scripts.Layout{Intake: r.intake(), Nothing: k.Nothing(), Values: k.Values(), League: leagueOf(r.Settings.League)}
+	layout := &scripts.Layout{Intake: r.intake(), Nothing: k.Nothing(), Values: k.Values(), League: leagueOf(r.Settings.League), Events: r.eventRules()}
 	if r.state.source != "" {
 		source := r.Board.registry.Keys.Board(r.state.source)
 		layout.Values, layout.SourceBans = source.Values(), new(source.Bans())
@@ -46,6 +53,9 @@ func (r *Rules) movesPerScore() int {
 	}
 	if r.Settings.League != nil {
 		moves++
+	}
+	if r.Settings.Reports(ranking.PlayersPassed) {
+		moves += 1 + r.Settings.Events.Top/passedPerMove
 	}
 	for _, follower := range r.followers {
 		moves += follower.movesPerScore()

@@ -1,6 +1,7 @@
 package boards
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -45,10 +46,16 @@ func (b *Board) Create(ctx context.Context, settings *ranking.Settings, source *
 		State: b.opened.State, Owner: b.ownerKey(settings), Location: b.Keys.Location, Name: b.Name, Settings: encode(settings),
 		Level: b.registry.Features.LevelOf(settings), Version: now, Period: periodAt(calendar, time.UnixMicro(now)),
 	}
-	state := State{Revision: 1, Version: now, Settings: create.Settings, storeTime: now, level: create.Level}
+	state := State{
+		Revision: 1, Version: now, Settings: create.Settings, storeTime: now, level: create.Level,
+		termsSince: now, keptFrom: -Endless, finalThrough: -Endless, sealed: -Endless,
+	}
 	if source != nil {
 		state.source = source.Board.Keys.Location
 		create.Source = b.registry.sourceAt(state.source, source.state.Revision)
+	}
+	if err := b.expectEvents(ctx, settings, deadlineLead); err != nil {
+		return Creation{}, err
 	}
 	reply, err := b.registry.Link.Write(ctx, scripts.For(create))
 	switch {
@@ -62,6 +69,7 @@ func (b *Board) Create(ctx context.Context, settings *ranking.Settings, source *
 	case reply.Text(1) != create.Settings:
 		return Creation{IsVoid: reply.Text(0) == "deleted" || reply.Text(0) == "stale"}, err
 	}
+	_ = b.expectEvents(ctx, settings, 0) // else it is due a little later
 	r, err := b.adopt(state)
 	if err != nil {
 		return Creation{}, err
@@ -83,7 +91,8 @@ func (b *Board) Reset(ctx context.Context) (Snapshot, error) {
 		id := r.Current.ID
 		return r.Current, &scripts.Reset{Scopes: b.Keys.Scopes(id), Discarded: b.Keys.Discarded(), Unlink: b.Keys.AllOfTable(id)}, nil
 	})
-	return done.Snapshot, err
+	reset, err := moderated(done, err)
+	return reset.Snapshot, err
 }
 
 // Bury makes the board gone for everyone, and leaves its tables and name. It does nothing if the board has changed since
@@ -102,11 +111,16 @@ func (b *Board) Bury(ctx context.Context, seen State) (buried, wasLive bool, err
 	return reply.Bool(0), reply.Bool(1), err
 }
 
-// Release frees the name of a buried board whose tables have been dropped, and leaves a tombstone.
-func (b *Board) Release(ctx context.Context, lastVersion int64) error {
+// Release frees the name of a buried board whose tables have been dropped, ends its jobs for events, and leaves a tombstone.
+func (b *Board) Release(ctx context.Context, last State) error {
 	r := b.registry
+	if last.level > plainLevel {
+		if err := cmp.Or(r.Jobs().Cancel(ctx, AnnounceKind, b.Subject()), r.Jobs().Cancel(ctx, DeliverKind, b.Subject())); err != nil {
+			return err
+		}
+	}
 	_, err := r.Link.Write(ctx, scripts.For(&scripts.Release{
-		Registry: r.Keys.Registry(), Listings: r.Keys.Listings(ranking.Public), Name: b.Name, Location: b.Keys.Location, LastVersion: lastVersion,
+		Registry: r.Keys.Registry(), Listings: r.Keys.Listings(ranking.Public), Name: b.Name, Location: b.Keys.Location, LastVersion: last.Version,
 	}))
 	if err == nil {
 		_, err = r.Link.Write(ctx, scripts.For(&scripts.Entomb{State: b.opened.State, Millis: tombstoneLife.Milliseconds()}))

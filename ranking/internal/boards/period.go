@@ -31,8 +31,9 @@ func (r *Rules) Kept(field string, id keys.TableID) (*Table, error) {
 		return nil, ranking.Errorf(ranking.InvalidInput, "%s: that period has not started", field)
 	}
 	if r.hasExpired(id) {
+		oldest, _ := r.oldestKept()
 		return nil, ranking.Errorf(ranking.InvalidInput, "%s: that period is no longer kept; the board keeps %d ended ones",
-			field, *r.Settings.Schedule.Keep)
+			field, r.Current.ID.Period-oldest)
 	}
 	return r.Table(id), nil
 }
@@ -46,15 +47,17 @@ func (r *Rules) keptAt(periodAt *time.Time) (*Table, error) {
 }
 
 func (r *Rules) hasExpired(id keys.TableID) bool {
-	oldest, limited := r.oldestKept()
-	return limited && id.Period < oldest
+	oldest, _ := r.oldestKept()
+	return id.Period < oldest
 }
 
+// oldestKept returns -[Endless] if all are. What had expired when keep was last changed stays so.
 func (r *Rules) oldestKept() (period int64, limited bool) {
-	if r.calendar == nil || r.Settings.Schedule.Keep == nil {
-		return 0, false
+	period = r.state.keptFrom
+	if r.calendar != nil && r.Settings.Schedule.Keep != nil {
+		period = max(period, r.Current.ID.Period-int64(min(*r.Settings.Schedule.Keep, math.MaxInt32)))
 	}
-	return r.Current.ID.Period - int64(min(*r.Settings.Schedule.Keep, math.MaxInt32)), true
+	return min(period, r.Current.ID.Period), period != -Endless
 }
 
 func (r *Rules) checkCurrent(field string, t *time.Time) error {

@@ -49,7 +49,7 @@ func (r *Registry) MayHold(ctx context.Context, playerID string, names []string)
 			located, boards = append(located, name), append(boards, k)
 			probes = append(probes, scripts.For(&scripts.Probe{
 				Window: window, State: k.State(), History: k.History(), Index: k.Index(), CompositeOrder: k.Table(firstTable).Order,
-				Discarded: k.Discarded(), Nothing: k.Nothing(), ByPlayer: k.ByPlayer(), Base: k.Base,
+				Discarded: k.Discarded(), Outbox: k.Outbox(), Nothing: k.Nothing(), ByPlayer: k.ByPlayer(), Base: k.Base,
 				Player: playerID, Owner: owner, Level: r.Features.Level(), MaxTables: TablesPerStep,
 			}))
 		}

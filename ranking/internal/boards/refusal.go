@@ -24,13 +24,31 @@ func (r *Rules) explain(refusal records.Refusal) error {
 		}
 		return ranking.Errorf(ranking.ScoreOutOfRange, "score: the sum of the score or of a tiebreaker would not fit in 64 bits")
 	case records.OtherScore:
-		return ranking.Errorf(ranking.IdempotencyConflict, "idempotencyKey: was used with another score, tiebreakers or achievedAt")
+		return ranking.Errorf(ranking.IdempotencyConflict, "idempotencyKey: was used with another score, tiebreakers or achievedAt%s", otherUse(r.Settings))
 	case records.NoTime:
 		return ranking.Errorf(ranking.InvalidInput, "achievedAt: is needed for a new entry in an ended period")
 	case records.NoTiebreakers:
 		return ranking.Errorf(ranking.InvalidInput, "tiebreakers: a new entry needs the board's %d", len(r.Settings.Tiebreakers))
+	case records.NoRunsLeft:
+		return ranking.Errorf(ranking.NoRunsLeft, "playerId: has made the %d runs that the leaderboard allows in a period", *r.Settings.MaxRuns)
+	case records.TooManyProposals:
+		return ranking.Errorf(ranking.LimitExceeded, "playerId: has 100 proposals that wait to be judged, which is the limit")
+	case records.Final:
+		return ranking.Errorf(ranking.Closed, "leaderboard: that period is final, and cannot change")
+	case records.NotEnded:
+		if r.calendar == nil {
+			return ranking.Errorf(ranking.InvalidInput, "leaderboard: has no schedule, so it can be final only once its closesAt has passed")
+		}
+		return ranking.Errorf(ranking.InvalidInput, "periodAt: that period has not ended")
 	}
 	return records.ErrMalformed
+}
+
+func otherUse(settings *ranking.Settings) string {
+	if settings.KeepRuns {
+		return ", or once to submit and once to propose"
+	}
+	return ""
 }
 
 func timeAfter(word string, t *time.Time) string {

@@ -38,9 +38,14 @@ func newRules(b *Board, state State, readAt time.Time, followers ...*Rules) (r *
 		return nil, records.Damaged(err)
 	}
 	r.Codec, r.variant, r.layout = records.NewCodec(r.Settings), b.registry.Features.variantOf(r), r.newLayout()
-	now, _ := b.registry.Clock.Trusted(state.storeTime)
-	r.Current = r.Table(keys.TableID{Period: r.PeriodAt(time.UnixMicro(max(state.Version, now)))})
+	r.Current = r.Table(keys.TableID{Period: r.PeriodAt(time.UnixMicro(r.readAtStore()))})
 	return r, nil
+}
+
+// readAtStore returns the board's clock when the rules were read.
+func (r *Rules) readAtStore() int64 {
+	now, _ := r.Board.registry.Clock.Trusted(r.state.storeTime)
+	return max(r.state.Version, now)
 }
 
 // storeTime returns what the store's clock says by now, unless it has jumped.

@@ -20,6 +20,7 @@ type Submission struct {
 	AchievedAt, PeriodAt *time.Time
 	Segments             []ranking.SegmentValue
 	IdempotencyKey       string
+	IsProposal           bool
 	Allow                func(*ranking.Settings) error
 	// Index is the caller's, to tell its submissions apart.
 	Index int
@@ -47,6 +48,9 @@ func (sc *Score) prepare(r *Rules) {
 		return
 	}
 	values, err := r.ColumnValues(sc.Score, sc.Tiebreakers)
+	if sc.IsProposal {
+		err = cmp.Or(r.needRuns("leaderboard"), err)
+	}
 	if sc.refusal = err; err != nil {
 		return
 	}
@@ -56,9 +60,12 @@ func (sc *Score) prepare(r *Rules) {
 		if sc.AchievedAt != nil {
 			achievedAt = sc.AchievedAt.UnixMicro()
 		}
+		fingerprint := digest(values, achievedAt)
+		if sc.IsProposal {
+			fingerprint = digest(fingerprint)
+		}
 		sc.details.Receipt = &scripts.Receipt{
-			Key: r.Board.Keys.Receipt(digest(r.state.resets, sc.PlayerID, sc.IdempotencyKey)), Fingerprint: digest(values, achievedAt),
-			Owner: ownerOf(sc.PlayerID),
+			Key: r.Board.Keys.Receipt(digest(r.state.resets, sc.PlayerID, sc.IdempotencyKey)), Fingerprint: fingerprint, Owner: ownerOf(sc.PlayerID),
 		}
 	}
 	sc.refusal = cmp.Or(
@@ -77,10 +84,10 @@ func (sc *Score) checkPeriod(r *Rules) error {
 
 // extras returns what a prepared score has for [scripts.Spread], or nil.
 func (sc *Score) extras() *scripts.Extras {
-	if sc.refusal != nil || len(sc.Segments) == 0 && sc.PeriodAt == nil && sc.AchievedAt == nil {
+	if sc.refusal != nil || len(sc.Segments) == 0 && sc.PeriodAt == nil && sc.AchievedAt == nil && !sc.IsProposal {
 		return nil
 	}
-	extras := &scripts.Extras{Values: valuesOf(sc.Segments)}
+	extras := &scripts.Extras{Values: valuesOf(sc.Segments), IsProposal: sc.IsProposal}
 	if sc.PeriodAt != nil || sc.AchievedAt != nil {
 		extras.IsOutside = []bool{false}
 		for _, follower := range sc.rules.followers {

@@ -14,42 +14,77 @@ import (
 // Update stores what edit makes of a copy of the current settings, and calls it again if those change meanwhile.
 func (b *Board) Update(ctx context.Context, edit func(*ranking.Settings)) (Snapshot, error) {
 	var settings ranking.Settings
-	var update scripts.Update
+	var update *scripts.Update
 	done, err := b.writeOnce(ctx, func(r *Rules) (_ *Table, _ scripts.Writer, err error) {
-		settings = ranking.Settings{}
-		_ = json.Unmarshal([]byte(r.state.Settings), &settings) // newRules has read the same
-		edit(&settings)
-		if settings, err = settings.Normalized(); err != nil {
-			return nil, nil, err
+		if settings, err = r.edited(edit); err == nil {
+			update, err = r.prepareUpdate(ctx, &settings)
 		}
-		if !SameSettings(withoutEditable(settings), withoutEditable(*r.Settings)) {
-			return nil, nil, ranking.Errorf(ranking.InvalidInput, "a setting that affects order, the source or the league cannot be changed")
-		}
-		if err := r.checkSegmentsEdit(&settings); err != nil {
-			return nil, nil, err
-		}
-		if !r.Settings.Visibility.AtLeast(settings.Visibility) {
-			err = b.list(ctx, settings.Visibility)
-		}
-		update = scripts.Update{
-			Settings: r.storedWith(&settings), FollowersSettings: r.followersWith(settings.Segments),
-			Level: b.registry.Features.LevelOf(&settings), Grows: textBytes(&settings) > textBytes(r.Settings),
-		}
-		return r.Current, &update, err
+		return r.Current, update, err
 	})
-	if err != nil {
+	if _, err := moderated(done, err); err != nil {
 		return Snapshot{}, err
 	}
+	// If any of these fails, a listing, the job that is stored already or the next period's first score does it.
+	ctx = context.WithoutCancel(ctx)
 	if !settings.Visibility.AtLeast(done.Rules.Settings.Visibility) {
-		_ = b.registry.withdraw(context.WithoutCancel(ctx), map[*Board]ranking.Visibility{b: settings.Visibility}) // else a listing will
+		_ = b.registry.withdraw(ctx, map[*Board]ranking.Visibility{b: settings.Visibility})
 	}
+	_ = b.expectEvents(ctx, &settings, 0)
 	state := done.Rules.state
-	state.Settings, state.Revision, state.level = update.Settings, done.Version, max(state.level, update.Level)
+	if update.KeptFrom != nil {
+		state.keptFrom = *update.KeptFrom
+		_ = b.registry.Jobs().Leave(ctx, SweepKind, b.Name, 0)
+	}
+	if update.PastTerms != nil {
+		state.finalThrough = update.PastTerms.Through
+	}
+	state.Settings, state.Revision, state.Version, state.level = update.Settings, done.Version, done.Version, max(state.level, update.Level)
 	updated, err := newRules(b, state, done.Rules.readAt)
 	if err != nil {
 		return Snapshot{}, err
 	}
 	return Snapshot{updated.Table(done.ID), done.Version, done.Total}, nil
+}
+
+// edited returns the normalized settings that edit makes, unless it changes what it may not.
+func (r *Rules) edited(edit func(*ranking.Settings)) (settings ranking.Settings, err error) {
+	_ = json.Unmarshal([]byte(r.state.Settings), &settings) // newRules has read the same
+	edit(&settings)
+	if r.Settings.KeepRuns && !settings.KeepRuns {
+		return settings, ranking.Errorf(ranking.InvalidInput, "keepRuns: cannot be turned off")
+	}
+	if settings, err = settings.Normalized(); err != nil {
+		return settings, err
+	}
+	if !SameSettings(withoutEditable(settings), withoutEditable(*r.Settings)) {
+		return settings, ranking.Errorf(ranking.InvalidInput, "a setting that affects order, the source or the league cannot be changed")
+	}
+	return settings, r.checkSegmentsEdit(&settings)
+}
+
+// prepareUpdate also does, in other slots, what must come before the write.
+func (r *Rules) prepareUpdate(ctx context.Context, settings *ranking.Settings) (*scripts.Update, error) {
+	b := r.Board
+	update := &scripts.Update{
+		Settings: r.storedWith(settings), FollowersSettings: r.followersWith(settings.Segments),
+		Level: b.registry.Features.LevelOf(settings), Grows: textBytes(settings) > textBytes(r.Settings),
+	}
+	if encode(settings.Schedule) != encode(r.Settings.Schedule) {
+		oldest, _ := r.oldestKept()
+		update.KeptFrom, update.Level = &oldest, max(update.Level, finalsLevel)
+	}
+	if settings.Events != nil && !r.Settings.Reports(ranking.PeriodEnded) && r.calendar == nil && !r.movesEnd(settings) {
+		update.PassedEnd = new(r.endOf(0))
+	}
+	if !r.Settings.Visibility.AtLeast(settings.Visibility) {
+		if err := b.list(ctx, settings.Visibility); err != nil {
+			return nil, err
+		}
+	}
+	if err := b.expectEvents(ctx, settings, deadlineLead); err != nil {
+		return nil, err
+	}
+	return update, r.endTerms(ctx, settings, update)
 }
 
 // textBytes measures the editable settings that can be long. A full Redis must still let an operator hide or close a board.
@@ -60,6 +95,9 @@ func textBytes(s *ranking.Settings) int {
 	}
 	for _, segment := range s.Segments {
 		size += len(segment.Name) + len(strings.Join(segment.Values, ","))
+	}
+	for _, tier := range s.Tiers {
+		size += len(tier.Name) + len(tier.Reward)
 	}
 	return size
 }
@@ -80,6 +118,11 @@ func (r *Rules) followersWith(segments []ranking.Segment) (stored []string) {
 func withoutEditable(s ranking.Settings) *ranking.Settings {
 	s.Title, s.Visibility, s.PlayersCanSubmit, s.Metadata = nil, "", false, nil
 	s.MinScore, s.MaxScore, s.OpensAt, s.ClosesAt, s.Segments = nil, nil, nil, nil, nil
+	s.KeepRuns, s.MaxRuns, s.PlayersCanPropose, s.Tiers, s.FinalAfter, s.Events = false, nil, false, nil, nil, nil
+	if s.Schedule != nil {
+		s.Schedule = new(*s.Schedule)
+		s.Schedule.Keep = nil
+	}
 	return &s
 }
 

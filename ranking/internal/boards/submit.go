@@ -102,7 +102,7 @@ func (r *Rules) scriptFor(scores []*Score) scripts.Writer {
 	if r.layout == nil {
 		return &scripts.Submit{Intake: r.intake(), Scores: list}
 	}
-	spread := &scripts.Spread{Scores: list, Extras: make([]*scripts.Extras, len(scores))}
+	spread := &scripts.Spread{Scores: list, Extras: make([]*scripts.Extras, len(scores)), Keeping: r.keeping()}
 	for i, sc := range scores {
 		spread.Extras[i] = sc.extras()
 	}

@@ -14,10 +14,24 @@ const SweepKind = "sweep"
 func (r *Rules) Sweep(ctx context.Context) (more bool, _ error) {
 	script := r.Board.sweepScript(-Endless)
 	if oldest, limited := r.oldestKept(); limited {
+		if more, err := r.beforeExpiry(ctx); more || err != nil {
+			return more, err
+		}
 		script.Before, script.League, script.Zero = oldest, leagueOf(r.Settings.League), r.Codec.Zero()
 	}
 	reply, err := r.Board.registry.Link.Write(ctx, scripts.For(script))
 	return reply.Bool(0), err
+}
+
+// beforeExpiry stores the events that need the expired tables, and drops the runs that no table needs.
+func (r *Rules) beforeExpiry(ctx context.Context) (more bool, err error) {
+	if r.Settings.Events != nil {
+		more, _, err = r.Board.Announce(ctx)
+	}
+	if r.Settings.KeepRuns && !more && err == nil {
+		return r.Board.pruneRuns(ctx)
+	}
+	return more, err
 }
 
 // SweepAll is [Rules.Sweep] for all the tables of a buried board.
@@ -32,7 +46,8 @@ func (b *Board) SweepAll(ctx context.Context) (more bool, _ error) {
 }
 
 func (b *Board) sweepScript(before int64) *scripts.Sweep {
-	return &scripts.Sweep{Index: b.opened.Index, Discarded: b.Keys.Discarded(), Nothing: b.Keys.Nothing(), Base: b.Keys.Base, Before: before}
+	k := b.Keys
+	return &scripts.Sweep{Index: b.opened.Index, Discarded: k.Discarded(), Terms: k.Terms(), Nothing: k.Nothing(), Base: k.Base, Before: before}
 }
 
 // sweepAfterScores makes a start on the expired periods of the board and its followers, once in each period.
@@ -49,7 +64,7 @@ func (r *Rules) sweepAfterScores(ctx context.Context) {
 	if more || err != nil {
 		b.swept.Store(0)
 	}
-	if more && b.leftToJob.Swap(end) != end && b.registry.Jobs().Leave(ctx, SweepKind, b.Name) != nil {
+	if more && b.leftToJob.Swap(end) != end && b.registry.Jobs().Leave(ctx, SweepKind, b.Name, 0) != nil {
 		b.leftToJob.Store(0)
 	}
 }

@@ -28,6 +28,7 @@ type Table struct {
 	// opened and scope are the table as scripts take it.
 	opened scripts.Table
 	scope  *scripts.Scope // nil for the whole table
+	tiers  *tiersMemo
 }
 
 // firstTable is the whole table of a board without a schedule.
@@ -41,7 +42,7 @@ func (r *Rules) Table(id keys.TableID) *Table {
 	if id.Scope != "" {
 		return r.Table(keys.TableID{Period: id.Period}).scoped(id)
 	}
-	t := &Table{Rules: r, ID: id, PublicID: ":" + r.Board.Name, End: Endless, opened: scripts.Table{
+	t := &Table{Rules: r, ID: id, PublicID: ":" + r.Board.Name, End: Endless, tiers: new(tiersMemo), opened: scripts.Table{
 		Table: r.Board.Keys.Table(id), ID: id.String(), Period: id.Period, Style: r.Settings.Ranks, Zero: r.Codec.Zero(),
 	}}
 	if r.calendar != nil {

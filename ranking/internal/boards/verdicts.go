@@ -1,6 +1,7 @@
 package boards
 
 import (
+	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/internal/keys"
 	"github.com/tiebreak/tiebreak/ranking/internal/records"
 	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
@@ -14,6 +15,8 @@ type Applied struct {
 	// Note is the entry's afterwards.
 	Note     records.Note
 	Replayed bool
+	// Run is nil unless the board keeps runs. That of a replay may have been judged since.
+	Run *Run
 	// Followers are what a score did on those that took it and still exist, by name.
 	Followers []Applied
 }
@@ -67,6 +70,12 @@ func readVerdicts(done written, scores []*Score) error {
 		}
 		sc.refusal, sc.applied = nil, own.applied(i, sc, v.Table, v.Move, v.Replayed)
 		sc.applied.Note.Listing = records.Listing(listings.Text(i))
+		if v.RunID != "" {
+			sc.applied.Run = &Run{ID: RunID(v.RunID), PlayerID: sc.PlayerID, Status: ranking.Counted, Key: v.RunKey, Metadata: sc.Metadata}
+			if v.IsProposal {
+				sc.applied.Run.Status = ranking.Pending
+			}
+		}
 		for _, fv := range v.Followers {
 			if n := r.follower(fv.Incarnation); n >= 0 {
 				applied := followers[n].applied(i, sc, fv.Table, fv.Move, v.Replayed)

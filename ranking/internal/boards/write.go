@@ -11,6 +11,7 @@ import (
 	"github.com/tiebreak/tiebreak/ranking/internal/clock"
 	"github.com/tiebreak/tiebreak/ranking/internal/keys"
 	"github.com/tiebreak/tiebreak/ranking/internal/link"
+	"github.com/tiebreak/tiebreak/ranking/internal/records"
 	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
 )
 
@@ -38,6 +39,14 @@ type written struct {
 	text string
 	// rest is what the script adds after its text.
 	rest scripts.Reply
+}
+
+// refusal returns the script's, if its whole text is one.
+func (w written) refusal() records.Refusal {
+	if len(w.text) == 2 && w.text[0] == '!' {
+		return records.Refusal(w.text[1])
+	}
+	return 0
 }
 
 // write runs what plan makes, and plans again if the rules were stale.
@@ -134,10 +143,22 @@ func (w *writer) next(t *Table) scripts.Write {
 
 func (t *Table) target() scripts.Target {
 	r := t.Rules
-	return scripts.Target{
-		Board: r.Board.opened, Table: t.opened, Revision: strconv.FormatInt(r.state.Revision, 10), Layout: r.layout,
+	target := scripts.Target{
+		Board: r.Board.opened, Table: t.opened, Revision: strconv.FormatInt(r.state.Revision, 10),
 		Current: scripts.Period{Index: r.Current.ID.Period, Start: r.Current.Start, Finish: r.Current.End},
 	}
+	if r.layout != nil {
+		target.Layout = new(*r.layout)
+		target.Layout.FinalAt = t.finalFrom()
+	}
+	return target
+}
+
+func targetsOf(tables []*Table) (targets []scripts.Target) {
+	for _, t := range tables {
+		targets = append(targets, t.target())
+	}
+	return targets
 }
 
 func optionalMicros(t *time.Time, micros func(time.Time) int64) *int64 {

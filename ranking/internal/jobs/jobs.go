@@ -5,8 +5,10 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"time"
 
 	"github.com/tiebreak/tiebreak/ranking/internal/clock"
@@ -21,6 +23,11 @@ const leaseLife = 10 * time.Second
 // Step does a bounded part of a job and returns the position after it. A pass starts and ends at the empty position.
 // A step that fails returns how far it came, or nothing.
 type Step func(ctx context.Context, position string) (next string, err error)
+
+// Pause is what a step returns as its error, with a position, to have [Runner.Serve] go on from there after that time.
+type Pause time.Duration
+
+func (Pause) Error() string { return "the job has paused" }
 
 // Job is one piece of work. Requests with the same kind and subject are the same job.
 type Job struct {
@@ -38,6 +45,9 @@ type Runner struct {
 	Link  *link.Link
 	Clock *clock.Clock
 	Keys  keys.Space
+	// Lease and AtOnce, if not 0, are for jobs whose steps wait for something slower than Redis.
+	Lease  time.Duration
+	AtOnce int
 }
 
 // Run stores the job and works on it until it is done. If the job is there already, Run goes on from its
@@ -56,12 +66,23 @@ func (r Runner) Run(ctx context.Context, job Job) error {
 	return link.Unfinished(w.work(ctx))
 }
 
-// Leave stores a job for [Runner.Serve] to do.
-func (r Runner) Leave(ctx context.Context, kind, subject string) error {
+// Leave stores a job for [Runner.Serve] to do after that time. It takes the job from any holder.
+func (r Runner) Leave(ctx context.Context, kind, subject string, after time.Duration) error {
 	w := r.worker(Job{Kind: kind, Subject: subject}, true)
-	w.holding.LeaseMicros = 0
+	w.holding.LeaseMicros = after.Microseconds()
 	_, err := w.lease(ctx)
 	return err
+}
+
+// Offer is [Runner.Leave] that disturbs no holder and no pause. The job makes at least one more step.
+func (r Runner) Offer(ctx context.Context, kind, subject string) error {
+	_, err := r.Clock.Write(ctx, &scripts.Offer{Jobs: r.Keys.Jobs(kind), Subject: subject})
+	return err
+}
+
+// Cancel ends a job that has nothing left to do.
+func (r Runner) Cancel(ctx context.Context, kind, subject string) error {
+	return r.Run(ctx, Job{Kind: kind, Subject: subject, Step: func(context.Context, string) (string, error) { return "", nil }})
 }
 
 // worker is one goroutine's work on one job.
@@ -77,7 +98,8 @@ type worker struct {
 
 func (r Runner) worker(job Job, isRequest bool) *worker {
 	return &worker{Job: job, clock: r.Clock, holding: scripts.Holding{
-		Jobs: r.Keys.Jobs(job.Kind), Subject: job.Subject, Holder: rand.Text(), LeaseMicros: leaseLife.Microseconds(), IsRequest: isRequest,
+		Jobs: r.Keys.Jobs(job.Kind), Subject: job.Subject, Holder: rand.Text(), IsRequest: isRequest,
+		LeaseMicros: cmp.Or(r.Lease, leaseLife).Microseconds(),
 	}}
 }
 
@@ -90,6 +112,11 @@ func (w *worker) lease(ctx context.Context) (held bool, err error) {
 func (w *worker) work(ctx context.Context) error {
 	for {
 		next, err := w.Step(ctx, w.position)
+		if pause, ok := errors.AsType[Pause](err); ok {
+			w.holding.LeaseMicros = time.Duration(pause).Microseconds()
+			_, err = w.clock.Write(ctx, &scripts.Advance{Holding: w.holding, Position: next})
+			return err
+		}
 		if err != nil {
 			if next != "" && next != w.position {
 				_, _, _ = w.advance(ctx, next) // If this fails too, the whole step is repeated.

@@ -63,11 +63,11 @@ func (f fixture) resumed(at map[string]func() error) (positions []string) {
 func TestAJobIsResumedOnceItsLeaseHasRunOut(t *testing.T) {
 	afterAFailure(t, func(f fixture) {
 		kinds := []Kind{{Name: "other"}, {Name: "count", StepOf: func(string) Step { return nil }}}
-		require.Empty(f, f.due(f.Context(), kinds))
+		require.Empty(f, f.due(f.Context(), kinds, jobsAtOnce))
 		require.Empty(f, f.resumed(nil))
 
 		f.endLease()
-		require.Equal(f, []Job{{Kind: "count", Subject: "a b"}}, f.due(f.Context(), kinds))
+		require.Equal(f, []Job{{Kind: "count", Subject: "a b"}}, f.due(f.Context(), kinds, jobsAtOnce))
 		require.Equal(f, []string{"1 x", "2"}, f.resumed(nil))
 		require.Empty(f, f.resumed(nil), "it is done")
 	})

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -29,15 +30,26 @@ type Kind struct {
 // A job that fails keeps its lease, and so is tried again when that runs out.
 func (r Runner) Serve(ctx context.Context, logger *slog.Logger, kinds []Kind) {
 	var workers errgroup.Group
-	workers.SetLimit(jobsAtOnce)
+	atOnce := cmp.Or(r.AtOnce, jobsAtOnce)
+	workers.SetLimit(atOnce)
+	// While more are due than can run, each that is done makes room for the next.
+	freed := make(chan struct{}, 1)
 	polls := time.NewTicker(pollInterval)
 	defer polls.Stop()
 	for ctx.Err() == nil {
-		for _, job := range r.due(ctx, kinds) {
+		due := r.due(ctx, kinds, atOnce)
+		for _, job := range due {
 			workers.TryGo(func() error {
-				if err := panics.Catch(func() error { return r.resume(ctx, job) }); err != nil && ctx.Err() == nil {
+				err := panics.Catch(func() error { return r.resume(ctx, job) })
+				if err != nil && ctx.Err() == nil {
 					// The subject may be a player who is being erased.
 					logger.Warn("a job failed, and will be tried again", "kind", job.Kind, "error", err, "cause", errors.Unwrap(err))
+				}
+				if err == nil && len(due) >= atOnce {
+					select {
+					case freed <- struct{}{}:
+					default:
+					}
 				}
 				return nil
 			})
@@ -45,13 +57,14 @@ func (r Runner) Serve(ctx context.Context, logger *slog.Logger, kinds []Kind) {
 		select {
 		case <-ctx.Done():
 		case <-polls.C:
+		case <-freed:
 		}
 	}
 	_ = workers.Wait() // they return no error
 }
 
-func (r Runner) due(ctx context.Context, kinds []Kind) (jobs []Job) {
-	args := &scripts.Due{Count: jobsAtOnce}
+func (r Runner) due(ctx context.Context, kinds []Kind, count int) (jobs []Job) {
+	args := &scripts.Due{Count: count}
 	for _, kind := range kinds {
 		args.Leases = append(args.Leases, r.Keys.Jobs(kind.Name).Leases)
 	}

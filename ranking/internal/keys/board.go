@@ -47,6 +47,12 @@ func (b Board) Values() Key { return values.under(b.Base) }
 // Discarded lists the indexes of scopes that resets have set aside.
 func (b Board) Discarded() Key { return discarded.under(b.Base) }
 
+// Terms holds the earlier terms under which periods became final, by the last such period.
+func (b Board) Terms() Key { return terms.under(b.Base) }
+
+// Outbox holds the events that wait for delivery, by id.
+func (b Board) Outbox() Key { return outbox.under(b.Base) }
+
 // History is a stream of the board's latest messages.
 func (b Board) History() Key { return history.under(b.Base) }
 

@@ -77,6 +77,15 @@ var (
 	_           = declare(Kind{Name: "careers", Owner: OfBoard, Type: "hash", ByPlayer: true}) // named in lua/lib/leagues.lua
 	discarded   = declare(Kind{Name: "discarded", Owner: OfBoard, Type: "zset", End: WhenEmpty})
 	_           = declare(Kind{Name: "discarded", Owner: OfBoard, Type: "zset", End: WhenEmpty, Many: true}) // named in lua/reset.lua
+	terms       = declare(Kind{Name: "terms", Owner: OfBoard, Type: "zset"})
+	outbox      = declare(Kind{Name: "outbox", Owner: OfBoard, Type: "zset"})
+
+	// These are named in lua/lib/runs.lua and attempts.lua.
+	_ = declare(Kind{Name: "runs", Owner: OfBoard, Type: "zset"})
+	_ = declare(Kind{Name: "log", Owner: OfBoard, Type: "zset"})
+	_ = declare(Kind{Name: "notes", Owner: OfBoard, Type: "hash"})
+	_ = declare(Kind{Name: "runners", Owner: OfBoard, Type: "hash", ByPlayer: true})
+	_ = declare(Kind{Name: "proposals", Owner: OfBoard, Type: "hash"}) // its players are among the runners
 
 	order    = declare(Kind{Name: "order", Owner: OfTable, Type: "zset"})
 	sortKeys = declare(Kind{Name: "keys", Owner: OfTable, Type: "hash", ByPlayer: true})
@@ -88,6 +97,10 @@ var (
 	_        = declare(Kind{Name: "sums", Owner: OfTable, Type: "hash"})                  // named in lua/lib/teams.lua
 	_        = declare(Kind{Name: "seats", Owner: OfTable, Type: "hash", ByPlayer: true}) // named in lua/lib/leagues.lua
 	_        = declare(Kind{Name: "seated", Owner: OfTable, Type: "hash"})                // named in lua/lib/leagues.lua
+	tries    = declare(Kind{Name: "tries", Owner: OfTable, Type: "hash", ByPlayer: true})
+	_        = declare(Kind{Name: "starts", Owner: OfTable, Type: "hash", ByPlayer: true}) // named in lua/lib/starts.lua
+	_        = declare(Kind{Name: "final", Owner: OfTable, Type: "string"})                // named in lua/lib/finals.lua
+	_        = declare(Kind{Name: "claims", Owner: OfTable, Type: "hash"})                 // named in lua/claim.lua; its players have sort keys
 )
 
 func (k *Kind) under(base string) Key { return Key(base + k.Name) }

@@ -90,5 +90,8 @@ func (s Space) Channel(name string) string {
 	return s.Prefix + ":" + strconv.Itoa(s.Database) + ":" + name
 }
 
+// EventsChannel is told of each board whose outbox has got its first event.
+func (s Space) EventsChannel() string { return s.Channel("events") }
+
 // Owns reports whether key has the form of this store's.
 func (s Space) Owns(key string) bool { return strings.HasPrefix(key, s.Prefix+":{") }

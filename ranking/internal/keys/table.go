@@ -51,6 +51,9 @@ func (b Board) Scopes(whole TableID) Key { return scopes.under(b.tableBase(whole
 // Listings is a hash from a player to the values that their entry in a whole table is listed under.
 func (b Board) Listings(whole TableID) Key { return listings.under(b.tableBase(whole)) }
 
+// Tries is a hash from a player to the number of their runs in a whole table's period.
+func (b Board) Tries(whole TableID) Key { return tries.under(b.tableBase(whole)) }
+
 // AllOfTable returns the keys that go when a table is reset, expires or is deleted with its board.
 func (b Board) AllOfTable(id TableID) []Key { return list(OfTable, b.tableBase(id), goesWithOwner) }
 

@@ -25,6 +25,7 @@ const (
 	Updated   Kind = 'S'
 	Forgotten Kind = 'Y'
 	Deleted   Kind = 'D'
+	Renamed   Kind = 'Z' // an erased player's row in a final period has another id
 )
 
 // What a move did to a DENSE table's groups of equal columns.
@@ -68,6 +69,9 @@ type Verdict struct {
 	// Replayed is set if this is read from a receipt, which names the table that was written.
 	Replayed bool
 	Table    keys.TableID
+	// RunID and RunKey are set if the score was kept as a run. A proposal has nothing else.
+	RunID, RunKey string
+	IsProposal    bool
 	// Followers are the verdicts of those that took the score.
 	Followers []FollowerVerdict
 }
@@ -84,14 +88,19 @@ type Refusal byte
 
 // The refusals.
 const (
-	RefusedByCaller Refusal = '-'
-	Banned          Refusal = 'B'
-	Closed          Refusal = 'C'
-	InTheFuture     Refusal = 'F'
-	Overflow        Refusal = 'O'
-	OtherScore      Refusal = 'K'
-	NoTime          Refusal = 'A'
-	NoTiebreakers   Refusal = 'T'
+	RefusedByCaller  Refusal = '-'
+	Banned           Refusal = 'B'
+	Closed           Refusal = 'C'
+	InTheFuture      Refusal = 'F'
+	Overflow         Refusal = 'O'
+	OtherScore       Refusal = 'K'
+	NoTime           Refusal = 'A'
+	NoTiebreakers    Refusal = 'T'
+	NoRunsLeft       Refusal = 'R'
+	TooManyProposals Refusal = 'W'
+	Final            Refusal = 'Z'
+	NotEnded         Refusal = 'E'
+	Absent           Refusal = 'N'
 )
 
 // ErrMalformed is the error of text that no script writes.

@@ -12,6 +12,8 @@ const (
 	replayLetter   = 'P' // then the first verdict's table and move
 	tableLetter    = 'T' // then the table of the records that follow
 	followerLetter = 'F' // after a verdict; then a follower's incarnation, table and move
+	runLetter      = 'N' // before a move; then the run's id and key
+	proposalLetter = 'Q' // the same, in place of a move
 )
 
 // ParseMessage returns the records of a message from a board's channel or history.
@@ -28,7 +30,7 @@ func ParseMessage(codec Codec, message string) ([]Record, error) {
 		switch r.Kind = Kind(s.letter()); r.Kind {
 		case Moved, Removed, Relisted:
 			r.Move, r.PlayerID, r.Note = s.move(r.Kind), s.until("\n"), ParseNote(s.until("\n"))
-		case Emptied, Updated, Forgotten, Deleted:
+		case Emptied, Updated, Forgotten, Deleted, Renamed:
 			r.Version = s.int64()
 		default:
 			s.require(false)
@@ -60,7 +62,12 @@ func (s *Scanner) Verdict() (v Verdict, err error) {
 		if v.Replayed = s.skip(replayLetter); v.Replayed {
 			v.Table = s.table(" ")
 		}
-		v.Move = s.move(Kind(s.letter()))
+		if v.IsProposal = s.skip(proposalLetter); v.IsProposal || s.skip(runLetter) {
+			v.RunID, v.RunKey = s.until(" "), s.key(true)
+		}
+		if !v.IsProposal {
+			v.Move = s.move(Kind(s.letter()))
+		}
 		for s.skip(followerLetter) {
 			v.Followers = append(v.Followers, FollowerVerdict{Incarnation: s.until(" "), Table: s.table(" "), Move: s.move(Kind(s.letter()))})
 		}

@@ -18,6 +18,13 @@ type Lease struct {
 	Holding
 }
 
+// Offer stores a job that is due at once. One that is there keeps its lease, and is owed another pass.
+type Offer struct {
+	Window
+	keys.Jobs
+	Subject string
+}
+
 // Advance saves a job's progress and renews its lease, or ends it. It replies with whether the caller still held it.
 type Advance struct {
 	Window

@@ -43,9 +43,9 @@ type Bury struct {
 
 // Sweep unlinks some of the tables that a reset discarded, or that are of periods before one. It replies with whether there may be more.
 type Sweep struct {
-	Index, Discarded, Nothing keys.Key
-	Base                      string
-	Before                    int64
+	Index, Discarded, Terms, Nothing keys.Key
+	Base                             string
+	Before                           int64
 	// League and Zero are set if the results of leagues are to be saved first.
 	League *League
 	Zero   string

@@ -82,7 +82,8 @@ func (q RankOf) AddTo(r *Read) Place { return Place{inRanksOf, add(&r.RanksOf, q
 func (q Count) AddTo(r *Read) Place { return Place{inCounts, add(&r.Counts, q)} }
 
 // Describe replies with a board's revision (0 unless it is live), version, the time, the count
-// of resets, the settings, the level, whether it is buried, its source's location, and its followers' names and locations.
+// of resets, the settings, the level, whether it is buried, its source's location, its followers' names and locations,
+// when its terms were set, and three periods: the oldest that can be kept, the last under past terms, and the last sealed in turn.
 type Describe struct {
 	State     keys.State
 	Followers keys.Key
@@ -109,7 +110,7 @@ type Probe struct {
 	Window
 	State                          keys.State
 	History, Index, CompositeOrder keys.Key
-	Discarded, Nothing             keys.Key
+	Discarded, Outbox, Nothing     keys.Key
 	ByPlayer                       []keys.Key
 	Base, Player, Owner            string
 	// A board above Level, or with more than MaxTables, is to be visited.

@@ -21,9 +21,10 @@ var all = []any{
 	Reserve{}, Create{}, List{}, Bury{}, Sweep{}, Release{}, Entomb{}, Stamp{}, Profile{}, Lease{}, Advance{}, Due{},
 	Disown{}, Shred{}, Comb{}, Names{}, Withdraw{}, Fence{}, Relist{}, Inspect{}, Reach{}, Unlink{}, Locate{}, Survey{},
 	Spread{}, Erase{}, Assign{}, Promote{}, Lookup{}, Census{},
+	Runs{}, Judge{}, Prune{}, Seal{}, Results{}, Claim{}, Dequeue{}, Purge{}, Offer{},
 }
 
-var withEveryProjection = VariantOf(ranking.Exact, "segments", "teams", "leagues")
+var withEveryProjection = VariantOf(ranking.Exact, "segments", "teams", "leagues", "attempts", "events")
 
 // Lua reads a misspelt name as nil, which for an optional argument is no error.
 func TestEachScriptNamesItsArgumentsAsItsStructDoes(t *testing.T) {

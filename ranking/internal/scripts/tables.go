@@ -2,7 +2,7 @@ package scripts
 
 import "github.com/tiebreak/tiebreak/ranking/internal/keys"
 
-// Layout is what a write needs of a board that has followers, a source, segments or leagues.
+// Layout is what a write needs of a board that is not plain.
 type Layout struct {
 	Intake
 	Nothing keys.Key
@@ -11,6 +11,9 @@ type Layout struct {
 	SourceBans *keys.Key
 	Teams      []Teams
 	League     *League
+	Events     *Events
+	// FinalAt is when the written table's period is final without a seal, or nil if it has no end yet.
+	FinalAt *int64
 }
 
 // Teams is the rules of one segment's teams.
@@ -49,14 +52,16 @@ type Source struct {
 type Spread struct {
 	Write
 	Scores
-	Extras []*Extras
+	Extras  []*Extras
+	Keeping *Keeping
 }
 
 // Extras is what only some of [Spread]'s scores have.
 type Extras struct {
 	Values []Value
 	// IsOutside says, for the board and then each follower, whether the score is meant for another period than its current one.
-	IsOutside []bool
+	IsOutside  []bool
+	IsProposal bool
 }
 
 // Value is a player's in one segment, or empty for none.

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 
@@ -19,19 +20,24 @@ var files embed.FS
 // Program is a script with the modules that it requires, as Redis takes it.
 type Program struct{ Source, SHA string }
 
-// Variant builds scripts for boards of one encoding and set of projections, so that none pays for what it does not use.
+// Variant builds scripts for boards of one encoding and set of features, so that none pays for what it does not use.
 type Variant struct {
-	encoding    ranking.Encoding
-	projections []string
-	programs    sync.Map // by the type of the arguments
+	encoding             ranking.Encoding
+	modules, projections []string
+	programs             sync.Map // by the type of the arguments
 }
 
 var variants sync.Map
 
-// VariantOf takes the names of the modules whose project function commit.lua is to call.
-func VariantOf(encoding ranking.Encoding, projections ...string) *Variant {
-	id := fmt.Sprint(encoding, projections)
-	variant, _ := variants.LoadOrStore(id, &Variant{encoding: encoding, projections: projections})
+// VariantOf takes the names of the features' modules. commit.lua calls the project function of those that have one.
+func VariantOf(encoding ranking.Encoding, modules ...string) *Variant {
+	id := fmt.Sprint(encoding, modules)
+	variant, ok := variants.Load(id)
+	if !ok {
+		cannotProject := func(name string) bool { return !strings.Contains(file("lib/"+name), "function "+name+".project(") }
+		projections := slices.DeleteFunc(slices.Clone(modules), cannotProject)
+		variant, _ = variants.LoadOrStore(id, &Variant{encoding: encoding, modules: modules, projections: projections})
+	}
 	return variant.(*Variant)
 }
 
@@ -56,6 +62,10 @@ func (v *Variant) module(name string) string {
 	case "commit":
 		if len(v.projections) == 0 {
 			return "return require('entries').apply"
+		}
+	case "attempts", "events": // a script calls these only if its arguments ask for it
+		if !slices.Contains(v.modules, name) {
+			return "return false"
 		}
 	case "projections":
 		return luaList(v.projections, "require('%s').project")

@@ -60,6 +60,20 @@ type Writer interface {
 // Set fills in the part of a script's arguments that all writes share.
 func (w *Write) Set(write Write) { *w = write }
 
+// Set keeps the followers' tables that the caller chose.
+func (j *Judge) Set(write Write) {
+	write.Followers = j.Followers
+	j.Write = write
+}
+
+// Set keeps any bounds that the caller put in Current, outside which the update is stale.
+func (u *Update) Set(write Write) {
+	if bounds := u.Current; bounds != (Period{}) {
+		write.Current.Start, write.Current.Finish = max(write.Current.Start, bounds.Start), min(write.Current.Finish, bounds.Finish)
+	}
+	u.Write = write
+}
+
 // Submit applies scores to a plain board's current period, in order. Its text is a verdict for each,
 // and after that it replies with the players' earlier metadata.
 type Submit struct {
@@ -113,11 +127,14 @@ type Remove struct {
 	IfAchievedAt *int64
 }
 
-// Erase is [Remove] with the player's seat. In the current period it also takes their values and
-// divisions, and does the same on each follower. Its text has a byte for each entry that there was.
+// Erase is [Remove] with all else that the period holds of the player; a final period keeps the row under another id.
+// In the current period it also takes their runs, values and divisions, and does the same on each follower.
+// Its text has a byte for each entry that there was, or is "+" if it dropped only some runs and must be called again.
 type Erase struct {
 	Write
 	Player string
+	// Salt makes that id random.
+	Salt string
 }
 
 // Ban acts on a ban, then hides or restores the player's entry to match: in the table, and in each follower's.
@@ -152,6 +169,12 @@ type Update struct {
 	Level             int
 	// Grows lets a full Redis refuse it.
 	Grows bool
+	// MovesEnd lets a final board refuse it. PassedEnd is an end that, if it has passed, must not be announced.
+	MovesEnd, ChangesTerms bool
+	PassedEnd              *int64
+	PastTerms              *PastTerms
+	// KeptFrom is the oldest period that has not expired, if keep changes.
+	KeptFrom *int64
 }
 
 // Reset empties the table, and leaves the period's other tables to [Sweep]. Without followers it forgets every receipt.

@@ -1,5 +1,6 @@
 local args = ...
 local boards, commit, entries, int, writes = require('boards'), require('commit'), require('entries'), require('int'), require('writes')
+local finals = require('finals')
 local call = redis.call
 
 local board, _, now = writes.open(args)
@@ -7,6 +8,7 @@ local player, action, bans = args.player, args.action, board.names.bans
 
 local edits, restores = {}, false
 local function plan(on, isBanned)
+  if finals.has(on) then return end
   local t = on.target.table
   local shown, hidden = entries.keyOf(t, player), call('HGET', t.hidden, player)
   if isBanned and shown then

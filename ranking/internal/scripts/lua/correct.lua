@@ -1,6 +1,7 @@
 local args = ...
 local boards, commit, encoding, entries = require('boards'), require('commit'), require('encoding'), require('entries')
-local listings, tables, writes = require('listings'), require('tables'), require('writes')
+local finals, listings, starts = require('finals'), require('listings'), require('starts')
+local tables, writes = require('tables'), require('writes')
 local call = redis.call
 
 local board, t, now = writes.open(args)
@@ -8,6 +9,7 @@ local player, layout = args.player, args.layout
 
 local reply = writes.run(args, board, writes.GROWS, function()
   local old, columns, given = entries.keyOf(t, player), encoding.parseColumns(args.columns), args.achievedAt
+  if finals.has(board) then return '!Z' end
   if boards.bans(board, player) or boards.sourceBans(board, player) then return '!B' end
   if given and writes.isTooFarAhead(given, now) then return '!F' end
   if not old and not given and t.period ~= args.current.index then return '!A' end
@@ -15,6 +17,7 @@ local reply = writes.run(args, board, writes.GROWS, function()
     if not old then return '!T' end
     columns = string.sub(columns, 1, 8) .. string.sub(encoding.columnsOf(old), 9)
   end
+  starts.drop(board, t, player)
   local earlier = old and tables.metadataOf(t, { player })[1] or ''
   local metadata = args.metadata or earlier
   given = given or old and encoding.timeOf(old)

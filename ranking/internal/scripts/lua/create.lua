@@ -21,6 +21,7 @@ end
 
 call('HSET', state, 'settings', args.settings, 'revision', '1', 'resets', '0', 'version', int(args.version), 'period', int(args.period))
 state = states.setLevel(args.state, args.level)
+if args.level > 1 then call('HSET', state, 'termsSince', int(args.version)) end
 if source then
   call('HSET', state, 'source', source.location)
   call('HSET', source.followers, args.name, args.location)

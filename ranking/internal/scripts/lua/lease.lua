@@ -1,9 +1,9 @@
 local args = ...
-local jobs, window = require('jobs'), require('window')
+local jobs, time, window = require('jobs'), require('time'), require('window')
 
 if window.isMissed(args) then return window.REFUSAL end
 local job = jobs.load(args)
-if not args.isRequest and (not job or job.holder ~= args.holder and jobs.isLeased(args)) then return { 0 } end
+if not args.isRequest and (not job or job.holder ~= args.holder and jobs.leaseEnd(args) > time) then return { 0 } end
 
 -- What a pass has already covered may have changed before this request came.
 local position = job and job.position or ''

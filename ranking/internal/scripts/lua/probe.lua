@@ -14,7 +14,7 @@ call('HSET', stateKey, 'erasedAt', int(time))
 
 -- An attached set is not among the keys that this script was given.
 if string.find(state[4], '"redisKey"', 1, true) or call('ZSCORE', args.compositeOrder, args.player) then return VISIT end
-if call('EXISTS', args.discarded) == 1 then return VISIT end
+if call('EXISTS', args.discarded, args.outbox) > 0 then return VISIT end
 for _, hash in ipairs(args.byPlayer) do
   if call('HEXISTS', hash, args.player) == 1 then return VISIT end
 end

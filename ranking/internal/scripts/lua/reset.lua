@@ -1,9 +1,10 @@
 local args = ...
-local boards, int, writes = require('boards'), require('int'), require('writes')
+local boards, finals, int, writes = require('boards'), require('finals'), require('int'), require('writes')
 local call = redis.call
 
 local board, t = writes.open(args)
 return writes.run(args, board, writes.SHRINKS, function()
+  if finals.has(board) then return '!Z' end
   boards.revise(board, 'E')
   if call('EXISTS', args.scopes) == 1 then
     local id = t.id .. ':' .. int(board.version)

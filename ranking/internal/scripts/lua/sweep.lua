@@ -24,6 +24,11 @@ for _, id in ipairs(call('ZRANGE', args.discarded, '0', '0')) do
   if call('EXISTS', args.discarded) == 1 then return { 1 } end
 end
 
+-- No final period is kept that these terms were of.
+for _, terms in ipairs(call('ZRANGEBYSCORE', args.terms, '-inf', '(' .. int(args.before), 'LIMIT', '0', '10')) do
+  call('ZREM', args.terms, terms)
+end
+
 -- A whole table goes last: until then its keys give the rows of the leagues that are left.
 for _, period in ipairs(call('ZRANGEBYSCORE', args.index, '-inf', '(' .. int(args.before), 'LIMIT', '0', int(room))) do
   local isEmpty = drain(scopes.keyOf(base, period, 'scopes'), function(scope)

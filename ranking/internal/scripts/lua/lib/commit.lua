@@ -5,10 +5,12 @@
 --   metadata        the entry's from now on, empty for none; absent leaves it
 --   listing         likewise, as listings.lua describes it
 --   isRelisting     set if only the listing changes
+--   cause           'score' or 'erasure', for those
 -- It returns the move, or nothing if no shown entry is touched.
 --
 -- Each projection is then called with the board and the edit, and keeps other tables in step. It cannot refuse, as
--- Redis does not roll back. By then the edit has its listing, earlierListing, note, and the instant of the step.
+-- Redis does not roll back. By then the edit has its listing, earlierListing, note, the instant of the step, and if
+-- a shown entry is touched, the positions that it moved from and to, or 0.
 -- Without projections, commit is entries.apply itself; see variant.go.
 local boards, entries, listings = require('boards'), require('entries'), require('listings')
 local projections, tables = require('projections'), require('tables')
@@ -18,7 +20,8 @@ return function(board, edit)
   edit.instant, edit.earlierListing = boards.nextVersion(board), listings.replace(board, t, player, edit.listing)
   edit.listing = edit.listing or edit.earlierListing
   edit.note = edit.after and edit.listing .. (edit.metadata or tables.metadataOf(t, { player })[1] or '')
-  local move = entries.apply(board, edit)
+  local move, from, to = entries.apply(board, edit)
+  edit.from, edit.to = from, to
   for i = 1, #projections do projections[i](board, edit) end
   return move
 end

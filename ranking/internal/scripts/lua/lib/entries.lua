@@ -67,7 +67,17 @@ function entries.move(board, t, player, old, new, note, isRelisting)
   return move, oldPosition, position
 end
 
--- Writes an edit, as commit.lua describes it. Returns its move, or nothing if no shown entry is touched.
+-- Gives a row to another player, with no record. A table that has no keys of its own need not be opened.
+function entries.rename(t, key, player, other)
+  encoding.replace(t, player, key, false)
+  encoding.replace(t, other, false, key)
+  if not t.keyOf then return end
+  encoding.keep(t, player, false)
+  encoding.keep(t, other, key)
+  t.keyOf[player] = false
+end
+
+-- Writes an edit, as commit.lua describes it. Returns what entries.move does, or nothing if no shown entry is touched.
 function entries.apply(board, edit)
   local t, player, before, after, metadata, hidden = edit.table, edit.player, edit.before, edit.after, edit.metadata, edit.hidden
   if hidden then call('HSET', t.hidden, player, hidden) elseif hidden == false then call('HDEL', t.hidden, player) end
@@ -83,7 +93,7 @@ function entries.apply(board, edit)
   t.keyOf[player] = after or false
   encoding.keep(t, player, after)
   local note = after and (edit.note or metadata or tables.metadataOf(t, { player })[1])
-  return (entries.move(board, t, player, before, after, note, edit.isRelisting))
+  return entries.move(board, t, player, before, after, note, edit.isRelisting)
 end
 
 return entries

@@ -11,7 +11,7 @@ function jobs.load(holding)
   return { holder = sub(stored, 1, split - 1), again = sub(stored, split + 1, split + 1) == '1', position = sub(stored, split + 3) }
 end
 
-function jobs.isLeased(holding) return tonumber(call('ZSCORE', holding.leases, holding.subject)) > time end
+function jobs.leaseEnd(holding) return tonumber(call('ZSCORE', holding.leases, holding.subject)) end
 
 function jobs.remove(holding)
   call('ZREM', holding.leases, holding.subject)

@@ -1,5 +1,6 @@
 -- What every write to a board shares: it applies once, and only under current settings.
 local boards, encoding, entries, int, time = require('boards'), require('encoding'), require('entries'), require('int'), require('time')
+local events = require('events')
 local call, sub = redis.call, string.sub
 local REPLY_MILLIS, MAX_LEAD_MICROS = '60000', 60000000
 -- How long a call is valid, as in write.go; how far its caller's idea of this clock may be ahead; what counts as prompt.
@@ -76,7 +77,8 @@ local function statusOf(args, board, lastReply)
 end
 
 local function announcePeriod(board)
-  local period = board.target.current.index
+  local period, layout = board.target.current.index, board.target.layout
+  if layout and layout.events then events.announceEnd(board) end
   if board.announcedPeriod >= period then return end
   call('HSET', board.state, 'period', int(period))
   boards.announce(board, board.announcedPeriod == UNKNOWN_PERIOD and 'Y' or 'E')

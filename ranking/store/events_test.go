@@ -1,0 +1,79 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/tiebreak/tiebreak/ranking"
+)
+
+var everyEvent = &ranking.EventRules{Kinds: []ranking.EventKind{
+	ranking.LeaderChanged, ranking.PlayersPassed, ranking.PeriodEnded, ranking.PeriodFinal, ranking.RunProposed,
+}}
+
+// receive delivers events and runs jobs until it has that many, which it prints.
+func (w *world) receive(count int) (lines []string) {
+	ctx, stop := context.WithTimeout(w.Context(), time.Minute)
+	var services sync.WaitGroup
+	defer services.Wait()
+	defer stop()
+	events := make(chan *Event, count)
+	services.Go(func() { w.ResumeJobs(ctx) })
+	services.Go(func() {
+		w.DeliverEvents(ctx, func(ctx context.Context, e *Event) error {
+			select {
+			case events <- e:
+			case <-ctx.Done():
+			}
+			return ctx.Err()
+		})
+	})
+	for len(lines) < count && ctx.Err() == nil {
+		select {
+		case e := <-events:
+			lines = append(lines, eventLine(e))
+		case <-ctx.Done():
+		}
+	}
+	return lines
+}
+
+func eventLine(e *Event) string {
+	switch e.Kind {
+	case ranking.LeaderChanged:
+		return fmt.Sprintf("%s leads with %s, after %q", e.PlayerID, e.ScoreText, e.PreviousPlayerID)
+	case ranking.PlayersPassed:
+		return fmt.Sprint(e.PlayerID, " at ", e.Rank, " passed ", e.Passed)
+	case ranking.RunProposed:
+		return e.PlayerID + " proposed " + e.ScoreText
+	default:
+		return fmt.Sprint(e.Kind, " ", e.Count)
+	}
+}
+
+func TestABoardsEventsComeInOrder(t *testing.T) {
+	each(t, func(w *world) {
+		w.start(ranking.Settings{Schedule: &ranking.Schedule{Unit: ranking.Day}, KeepRuns: true, FinalAfter: new(0), Events: everyEvent})
+		w.travel(monday)
+		w.run("ant", 10)
+		w.run("bee", 5)
+		w.judge(w.run("cat", 20), ranking.Void)
+		must(w.propose("secret", 7))
+		must(w.propose("bee", 30))
+		must(w.Erase(w.Context(), "secret"))
+		w.travel(monday.Add(day))
+		require.Equal(w, 6, must(w.Backlog(w.Context())).Events)
+
+		require.Equal(w, []string{
+			`ant leads with 10, after ""`, `cat leads with 20, after "ant"`, "cat at 1 passed [{ant 2} {bee 3}]", `ant leads with 10, after "cat"`,
+			"bee proposed 30", "EVENTS_DROPPED 1", "PERIOD_ENDED 2", "PERIOD_FINAL 2",
+		}, w.receive(8))
+		must(w.Delete(w.Context(), w.name))
+		w.requireTidy()
+	})
+}
