@@ -27,6 +27,8 @@ models:
   Aggregation: { model: github.com/tiebreak/tiebreak/ranking.Aggregation }
   Encoding: { model: github.com/tiebreak/tiebreak/ranking.Encoding }
   ErrorCode: { model: github.com/tiebreak/tiebreak/ranking.Code }
+  EventKind: { model: github.com/tiebreak/tiebreak/ranking.EventKind }
+  RunStatus: { model: github.com/tiebreak/tiebreak/ranking.RunStatus }
   Order: { model: github.com/tiebreak/tiebreak/ranking.Order }
   PeriodUnit: { model: github.com/tiebreak/tiebreak/ranking.PeriodUnit }
   RankStyle: { model: github.com/tiebreak/tiebreak/ranking.RankStyle }
@@ -42,6 +44,10 @@ models:
   SegmentValueInput: { model: github.com/tiebreak/tiebreak/ranking.SegmentValue }
   TeamRules: { model: github.com/tiebreak/tiebreak/ranking.TeamRules }
   TeamRulesInput: { model: github.com/tiebreak/tiebreak/ranking.TeamRules }
+  Tier: { model: github.com/tiebreak/tiebreak/ranking.Tier }
+  TierInput: { model: github.com/tiebreak/tiebreak/ranking.Tier }
+  EventRules: { model: github.com/tiebreak/tiebreak/ranking.EventRules }
+  EventRulesInput: { model: github.com/tiebreak/tiebreak/ranking.EventRules }
   Period: { model: github.com/tiebreak/tiebreak/ranking.Period }
   Schedule: { model: github.com/tiebreak/tiebreak/ranking.Schedule }
   SubmissionError: { model: github.com/tiebreak/tiebreak/ranking.Error }
@@ -58,6 +64,7 @@ models:
     fields:
       schedule: { resolver: true }
       segments: { resolver: true }
+      events: { resolver: true }
 
   Ban: { model: github.com/tiebreak/tiebreak/ranking/store.Ban }
   Entry: { model: github.com/tiebreak/tiebreak/ranking/store.Entry }
@@ -85,6 +92,26 @@ models:
       table: { resolver: true }
       followers: { resolver: true }
       segmentValues: { resolver: true }
+      runs: { resolver: true }
+      runsLeft: { resolver: true }
+      rewards: { resolver: true }
+  Run:
+    model: github.com/tiebreak/tiebreak/ranking/store.Run
+    fields:
+      reason: { resolver: true }
+  RunEdge:
+    model: github.com/tiebreak/tiebreak/ranking/store.Run
+    fields:
+      cursor: { fieldName: ID }
+      node: { resolver: true }
+  RunConnection:
+    model: github.com/tiebreak/tiebreak/ranking/store.RunPage
+    fields:
+      nodes: { fieldName: Runs }
+      edges: { fieldName: Runs }
+      pageInfo: { resolver: true }
+  Reward: { model: github.com/tiebreak/tiebreak/ranking/store.Reward }
+  Claim: { model: github.com/tiebreak/tiebreak/ranking/store.Claim }
   League: { model: github.com/tiebreak/tiebreak/ranking/store.League }
   SegmentCount:
     model: github.com/tiebreak/tiebreak/ranking/store.SegmentCount
@@ -131,4 +158,11 @@ models:
       opensAt: { omittable: true }
       closesAt: { omittable: true }
       segments: { omittable: true }
+      keepRuns: { omittable: true }
+      maxRuns: { omittable: true }
+      playersCanPropose: { omittable: true }
+      tiers: { omittable: true }
+      finalAfter: { omittable: true }
+      events: { omittable: true }
+      keep: { omittable: true }
       metadata: { omittable: true }

@@ -28,8 +28,10 @@ var leastRole = map[string]map[string]auth.Role{
 		"__typename":        auth.Anonymous,
 		"submitScore":       auth.Player,
 		"submitScores":      auth.Player,
+		"proposeScore":      auth.Player,
 		"setSegments":       auth.Player,
 		"setDivision":       auth.Server,
+		"claimReward":       auth.Server,
 		"updatePlayer":      auth.Server,
 		"createLeaderboard": auth.Admin,
 		"updateLeaderboard": auth.Admin,
@@ -37,6 +39,8 @@ var leastRole = map[string]map[string]auth.Role{
 		"deleteLeaderboard": auth.Admin,
 		"setScore":          auth.Admin,
 		"removeEntry":       auth.Admin,
+		"judgeRun":          auth.Admin,
+		"finalizePeriod":    auth.Admin,
 		"banPlayer":         auth.Admin,
 		"unbanPlayer":       auth.Admin,
 		"erasePlayer":       auth.Admin,
@@ -112,8 +116,19 @@ func readableBy(role auth.Role) store.Guard {
 	}
 }
 
+// intake is a way to send a score, with the setting that opens it to players.
+type intake struct {
+	what, setting string
+	isOpen        func(*ranking.Settings) bool
+}
+
+var (
+	submitting = intake{"scores", "playersCanSubmit", func(s *ranking.Settings) bool { return s.PlayersCanSubmit }}
+	proposing  = intake{"proposals", "playersCanPropose", func(s *ranking.Settings) bool { return s.PlayersCanPropose }}
+)
+
 // writableBy returns the guard for one score from caller.
-func writableBy(ctx context.Context, caller auth.Caller, input *generated.SubmitScoreInput) store.Guard {
+func writableBy(ctx context.Context, caller auth.Caller, input *generated.SubmitScoreInput, way intake) store.Guard {
 	if caller.Role >= auth.Server {
 		return nil
 	}
@@ -122,8 +137,8 @@ func writableBy(ctx context.Context, caller auth.Caller, input *generated.Submit
 		switch err := readableBy(caller.Role).Check(board); {
 		case err != nil || board.Source != nil: // the store says why nobody can write to a follower
 			return err
-		case !board.PlayersCanSubmit:
-			return ranking.Errorf(ranking.Forbidden, "leaderboard: %q takes scores only with a key, as playersCanSubmit is off", board.Name)
+		case !way.isOpen(board):
+			return ranking.Errorf(ranking.Forbidden, "leaderboard: %q takes %s only with a key, as %s is off", board.Name, way.what, way.setting)
 		case hasTime:
 			return ranking.Errorf(ranking.Forbidden, "achievedAt: needs %s", credentials[auth.Server])
 		default:
@@ -155,8 +170,20 @@ func settableBy(ctx context.Context, caller auth.Caller, playerID string, values
 	}
 }
 
+// actsFor reports whether the caller has a key, or is that player.
+func actsFor(caller auth.Caller, playerID string) bool {
+	return caller.Role >= auth.Server || caller.Role == auth.Player && caller.PlayerID == playerID
+}
+
+func needToActFor(field string, caller auth.Caller, playerID string) error {
+	if caller.Role == auth.Player && !actsFor(caller, playerID) {
+		return ranking.Errorf(ranking.Forbidden, "%s: a player's token reads this only for its own player, %q", field, caller.PlayerID)
+	}
+	return needRole(field, caller.Role, auth.Player)
+}
+
 func needOwnID(caller auth.Caller, playerID string) error {
-	if caller.Role < auth.Server && playerID != caller.PlayerID {
+	if !actsFor(caller, playerID) {
 		return ranking.Errorf(ranking.Forbidden, "playerId: a player's token writes only for its own player, %q", caller.PlayerID)
 	}
 	return nil

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -37,12 +38,29 @@ func (settingsInput) Schedule(_ context.Context, settings *ranking.Settings, inp
 	return nil
 }
 
+func (settingsInput) Events(_ context.Context, settings *ranking.Settings, input *ranking.EventRules) error {
+	settings.Events = input
+	return checkEvents(input)
+}
+
+// checkEvents refuses the value that the store would take as asking for the default.
+func checkEvents(input *ranking.EventRules) error {
+	if input != nil && input.Top == 0 {
+		return ranking.Errorf(ranking.InvalidInput, "events.top: must be from 1 to 100")
+	}
+	return nil
+}
+
 func (m mutations) UpdateLeaderboard(ctx context.Context, name string, input generated.UpdateLeaderboardInput) (*store.Table, error) {
-	switch {
-	case isNull(input.Visibility):
-		return nil, ranking.Errorf(ranking.InvalidInput, "visibility: must not be null; leave it out to keep it")
-	case isNull(input.PlayersCanSubmit):
-		return nil, ranking.Errorf(ranking.InvalidInput, "playersCanSubmit: must not be null; leave it out to keep it")
+	err := cmp.Or(
+		refuseNull("visibility", input.Visibility), refuseNull("playersCanSubmit", input.PlayersCanSubmit),
+		refuseNull("keepRuns", input.KeepRuns), refuseNull("playersCanPropose", input.PlayersCanPropose), checkEvents(input.Events.Value()),
+	)
+	if err == nil && input.Keep.IsSet() {
+		err = m.needSchedule(ctx, name)
+	}
+	if err != nil {
+		return nil, err
 	}
 	segments, err := m.segmentsToUpdate(ctx, name, input.Segments)
 	if err != nil {
@@ -58,13 +76,37 @@ func (m mutations) UpdateLeaderboard(ctx context.Context, name string, input gen
 		assign(&settings.OpensAt, input.OpensAt)
 		assign(&settings.ClosesAt, input.ClosesAt)
 		assign(&settings.Metadata, input.Metadata)
+		settings.KeepRuns = orDefault(input.KeepRuns.Value(), settings.KeepRuns)
+		settings.PlayersCanPropose = orDefault(input.PlayersCanPropose.Value(), settings.PlayersCanPropose)
+		assign(&settings.MaxRuns, input.MaxRuns)
+		assign(&settings.FinalAfter, input.FinalAfter)
+		assign(&settings.Events, input.Events)
+		if input.Tiers.IsSet() {
+			settings.Tiers = valuesOf(input.Tiers.Value())
+		}
+		if settings.Schedule != nil {
+			assign(&settings.Schedule.Keep, input.Keep)
+		}
 	})
 	given, _ := givenArguments(ctx)["input"].(map[string]any)
 	m.audit(ctx, err, onBoard(name), "settings", slices.Sorted(maps.Keys(given)))
 	return table, err
 }
 
-func isNull[T any](field graphql.Omittable[*T]) bool { return field.IsSet() && field.Value() == nil }
+func (m mutations) needSchedule(ctx context.Context, board string) error {
+	table, err := m.Store.Table(ctx, board)
+	if err == nil && table.Settings.Schedule == nil {
+		return ranking.Errorf(ranking.InvalidInput, "keep: the leaderboard has no schedule, so only one period")
+	}
+	return err
+}
+
+func refuseNull[T any](name string, field graphql.Omittable[*T]) error {
+	if field.IsSet() && field.Value() == nil {
+		return ranking.Errorf(ranking.InvalidInput, "%s: must not be null; leave it out to keep it", name)
+	}
+	return nil
+}
 
 func assign[T any](setting *T, field graphql.Omittable[T]) {
 	if field.IsSet() {

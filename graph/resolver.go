@@ -23,6 +23,9 @@ func (*resolver) Submission() generated.SubmissionResolver           { return su
 func (*resolver) EntryConnection() generated.EntryConnectionResolver { return pageFields{} }
 func (*resolver) EntryEdge() generated.EntryEdgeResolver             { return edgeFields{} }
 func (*resolver) Player() generated.PlayerResolver                   { return playerFields{} }
+func (*resolver) Run() generated.RunResolver                         { return runFields{} }
+func (*resolver) RunConnection() generated.RunConnectionResolver     { return runPageFields{} }
+func (*resolver) RunEdge() generated.RunEdgeResolver                 { return runEdgeFields{} }
 func (*resolver) RankChange() generated.RankChangeResolver           { return changeFields{} }
 
 func (r *resolver) Leaderboard() generated.LeaderboardResolver {

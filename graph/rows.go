@@ -40,6 +40,16 @@ var periodType = render.Object("Period", render.Fields[ranking.Period]{
 	"end":   render.Field(render.Time, func(p *ranking.Period) time.Time { return p.End }),
 })
 
+var tierType = render.Object("Tier", render.Fields[ranking.Tier]{
+	"name":   render.Field(render.String, func(t *ranking.Tier) string { return t.Name }),
+	"reward": render.Field(render.JSON, func(t *ranking.Tier) json.RawMessage { return t.Reward }),
+})
+
+var runType = render.Object("Run", render.Fields[store.Run]{
+	"id":     render.Field(render.String, func(r *store.Run) string { return r.ID }),
+	"status": render.Field(render.String, func(r *store.Run) string { return string(r.Status) }),
+})
+
 var entryType = render.Object("Entry", render.Fields[store.Entry]{
 	"playerId":    render.Field(render.String, func(e *store.Entry) string { return e.PlayerID }),
 	"player":      render.Read(playerType, (*store.Entry).Player),
@@ -51,6 +61,7 @@ var entryType = render.Object("Entry", render.Fields[store.Entry]{
 	"achievedAt":  render.Field(render.Time, func(e *store.Entry) time.Time { return e.AchievedAt }),
 	"topPercent":  render.Field(render.Float, (*store.Entry).TopPercent),
 	"metadata":    render.Field(render.JSON, func(e *store.Entry) json.RawMessage { return e.Metadata }),
+	"tier":        render.Read(tierType, (*store.Entry).Tier),
 })
 
 var edgeType = render.Object("EntryEdge", render.Fields[store.Entry]{
@@ -87,6 +98,7 @@ var followerFields = render.Fields[store.Result]{
 	"changed":      render.Field(render.Boolean, func(r *store.Result) bool { return r.Changed }),
 	"replayed":     render.Field(render.Boolean, func(r *store.Result) bool { return r.Replayed }),
 	"version":      render.Field(render.Version, func(r *store.Result) int64 { return r.Version }),
+	"run":          render.Read(runType, (*store.Result).Run),
 }
 
 var refusalType = render.Object("SubmissionError", render.Fields[ranking.Error]{

@@ -13,7 +13,7 @@ import (
 type mutations struct{ *resolver }
 
 func (m mutations) SubmitScore(ctx context.Context, input generated.SubmitScoreInput) (*store.Result, error) {
-	submission, err := submissionOf(ctx, auth.CallerFrom(ctx), &input)
+	submission, err := submissionOf(ctx, auth.CallerFrom(ctx), &input, submitting)
 	if err != nil {
 		return nil, err
 	}
@@ -26,7 +26,7 @@ func (m mutations) SubmitScores(ctx context.Context, inputs []*generated.SubmitS
 	submissions := make([]store.Submission, 0, len(inputs))
 	positions := make([]int, 0, len(inputs))
 	for i, input := range inputs {
-		if submission, err := submissionOf(ctx, caller, input); err != nil {
+		if submission, err := submissionOf(ctx, caller, input, submitting); err != nil {
 			results[i] = m.resultOf(ctx, store.Outcome{Err: err})
 		} else {
 			submissions, positions = append(submissions, submission), append(positions, i)
@@ -45,7 +45,7 @@ func (m mutations) resultOf(ctx context.Context, outcome store.Outcome) *generat
 	return &generated.SubmissionResult{Submission: outcome.Result}
 }
 
-func submissionOf(ctx context.Context, caller auth.Caller, input *generated.SubmitScoreInput) (store.Submission, error) {
+func submissionOf(ctx context.Context, caller auth.Caller, input *generated.SubmitScoreInput, way intake) (store.Submission, error) {
 	// To the store it would mean no key, and a retry that the caller takes to be safe would not be.
 	if input.IdempotencyKey != nil && *input.IdempotencyKey == "" {
 		return store.Submission{}, ranking.Errorf(ranking.InvalidInput, "idempotencyKey: is empty; leave it out to send none")
@@ -60,7 +60,7 @@ func submissionOf(ctx context.Context, caller auth.Caller, input *generated.Subm
 		PeriodAt:       input.PeriodAt,
 		IdempotencyKey: orDefault(input.IdempotencyKey, ""),
 		Segments:       input.Segments,
-		Allow:          writableBy(ctx, caller, input),
+		Allow:          writableBy(ctx, caller, input, way),
 	}, nil
 }
 

@@ -60,7 +60,7 @@ func (f leaderboardFields) Segment(ctx context.Context, table *store.Table, name
 	case (value == nil) == (of == nil):
 		return nil, ranking.Errorf(ranking.InvalidInput, "segment: needs either value or of")
 	case of != nil:
-		listed, err := table.SegmentOf(ctx, name, *of, needOwnID(auth.CallerFrom(ctx), *of) == nil)
+		listed, err := table.SegmentOf(ctx, name, *of, actsFor(auth.CallerFrom(ctx), *of))
 		if listed == "" {
 			return nil, err
 		}

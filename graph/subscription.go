@@ -65,6 +65,7 @@ func (s subscriptions) EntriesChanged(
 		Profiles:  operation.Selects("player"),
 		Totals:    operation.Selects("totalCount", "topPercent"),
 		Segments:  operation.Selects("segment"),
+		Tiers:     operation.Selects("tier"),
 	})
 	return follow(ctx, sub, err)
 }

@@ -41,7 +41,20 @@ export type ErrorCode =
   | 'LIMIT_EXCEEDED'
   | 'UNAVAILABLE'
   | 'OUTCOME_UNKNOWN'
-  | 'INTERNAL';
+  | 'INTERNAL'
+  | 'NO_RUNS_LEFT';
+
+export type EventRulesInput = {
+  kinds: Array<EventKind>;
+  top?: Scalars['Int']['input'];
+};
+
+export type EventKind =
+  | 'LEADER_CHANGED'
+  | 'PLAYERS_PASSED'
+  | 'PERIOD_ENDED'
+  | 'PERIOD_FINAL'
+  | 'RUN_PROPOSED';
 
 export type TableInput = {
   segment?: InputMaybe<SegmentValueInput>;
@@ -74,6 +87,20 @@ export type PeriodUnit =
   | 'DAY'
   | 'WEEK'
   | 'MONTH';
+
+export type TierInput = {
+  name: Scalars['String']['input'];
+  rank?: InputMaybe<Scalars['Int']['input']>;
+  percent?: InputMaybe<Scalars['Float']['input']>;
+  score?: InputMaybe<Scalars['Score']['input']>;
+  division?: InputMaybe<Scalars['String']['input']>;
+  reward?: InputMaybe<Scalars['JSON']['input']>;
+};
+
+export type RunStatus =
+  | 'COUNTED'
+  | 'PENDING'
+  | 'VOID';
 
 export type SegmentInput = {
   name: Scalars['String']['input'];
@@ -113,6 +140,12 @@ export type CreateLeaderboardInput = {
   source?: InputMaybe<Scalars['String']['input']>;
   segments?: Array<SegmentInput>;
   league?: InputMaybe<LeagueRulesInput>;
+  keepRuns?: Scalars['Boolean']['input'];
+  maxRuns?: InputMaybe<Scalars['Int']['input']>;
+  playersCanPropose?: Scalars['Boolean']['input'];
+  tiers?: Array<TierInput>;
+  finalAfter?: InputMaybe<Scalars['Int']['input']>;
+  events?: InputMaybe<EventRulesInput>;
 };
 
 export type UpdateLeaderboardInput = {
@@ -125,6 +158,13 @@ export type UpdateLeaderboardInput = {
   closesAt?: InputMaybe<Scalars['Time']['input']>;
   metadata?: InputMaybe<Scalars['JSON']['input']>;
   segments?: InputMaybe<Array<SegmentInput>>;
+  keepRuns?: InputMaybe<Scalars['Boolean']['input']>;
+  maxRuns?: InputMaybe<Scalars['Int']['input']>;
+  playersCanPropose?: InputMaybe<Scalars['Boolean']['input']>;
+  tiers?: InputMaybe<Array<TierInput>>;
+  finalAfter?: InputMaybe<Scalars['Int']['input']>;
+  events?: InputMaybe<EventRulesInput>;
+  keep?: InputMaybe<Scalars['Int']['input']>;
 };
 
 export type TiebreakerInput = {

@@ -20,10 +20,13 @@ const (
 	scores
 	boards
 	lookups
+	runs
 	units
 )
 
-var unitNames = [units]string{entries: "entries", scores: "scores", boards: "leaderboards", lookups: "ranks, counts and tables"}
+var unitNames = [units]string{
+	entries: "entries", scores: "scores", boards: "leaderboards", lookups: "ranks, counts and tables", runs: "runs and rewards",
+}
 
 // meter says how many things a field stands for: the largest of its arguments, each a number or a
 // list, or else its fallback. Whatever is selected below the field is asked for that many times.
@@ -39,6 +42,9 @@ var meters = map[string]meter{
 	"Query.leaderboards":          {boards, []string{"first"}, 50},
 	"Mutation.submitScore":        {scores, nil, 1},
 	"Mutation.setScore":           {scores, nil, 1},
+	"Mutation.proposeScore":       {scores, nil, 1},
+	"Mutation.judgeRun":           {scores, nil, 1},
+	"Mutation.claimReward":        {scores, nil, 1},
 	"Mutation.setSegments":        {scores, nil, 1},
 	"Mutation.setDivision":        {scores, nil, 1},
 	"Mutation.submitScores":       {scores, []string{"inputs"}, 0},
@@ -55,15 +61,23 @@ var meters = map[string]meter{
 	"Leaderboard.segmentValues":   {lookups, []string{"first"}, 100},
 	"Leaderboard.teams":           {lookups, nil, 1},
 	"Leaderboard.league":          {lookups, nil, 1},
+	"Leaderboard.runs":            {runs, []string{"first"}, 20},
+	"Leaderboard.rewards":         {runs, []string{"first"}, 20},
+	"Leaderboard.runsLeft":        {lookups, nil, 1},
+	"Leaderboard.finalAt":         {lookups, nil, 1},
 	"LeaderboardSettings.source":  {boards, nil, 1},
 	// The most that these hold, or for introspection about what they do, for the size of the answer.
 	"Submission.followers":         {uncounted, nil, 8},
 	"LeaderboardSettings.segments": {uncounted, nil, 4},
+	"LeaderboardSettings.tiers":    {uncounted, nil, 20},
 	"Segment.values":               {uncounted, nil, 1000},
 	"LeagueRules.divisions":        {uncounted, nil, 20},
 	"__Schema.types":               {uncounted, nil, 64},
 	"__Type.fields":                {uncounted, nil, 8},
 }
+
+// leastCosts are what some fields count as however little they ask for, as the store searches far for it.
+var leastCosts = map[string]int{"Leaderboard.rewards": 200}
 
 var pageSizes = []string{"first", "last"}
 

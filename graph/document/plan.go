@@ -34,6 +34,7 @@ type meteredField struct {
 	meter
 	field *ast.Field
 	below plan
+	least int
 }
 
 // planCost plans the fields of one value, among which those of each type are together. The value is inside that many ofType.
@@ -68,7 +69,7 @@ func planObject(fields []*Field, wrappers int) (p plan) {
 			if len(field.Children) == 0 && field.Definition.Type.Elem != nil {
 				below.bytes = bytesPerValue
 			}
-			p.metered = append(p.metered, meteredField{meter, field.Field, below})
+			p.metered = append(p.metered, meteredField{meter, field.Field, below, leastCosts[field.Parent.Name+"."+field.Name]})
 		} else {
 			p.bytes, p.values = p.bytes+below.bytes, p.values+below.values
 			p.metered = append(p.metered, below.metered...)
@@ -109,7 +110,7 @@ func (p *plan) add(total *tally, times int64, variables map[string]any) error {
 		}
 		// An empty page still costs a call to the store.
 		count := times * int64(max(size, 1))
-		if total.asked[m.unit] += count; m.unit != uncounted && total.asked[m.unit] > maxPerOperation {
+		if total.asked[m.unit] += max(count, times*int64(m.least)); m.unit != uncounted && total.asked[m.unit] > maxPerOperation {
 			return errorAt(m.field.Position, ranking.Errorf(ranking.LimitExceeded,
 				"%s: brings the operation to %d %s, and the limit is 10,000", m.field.Name, total.asked[m.unit], unitNames[m.unit]))
 		}

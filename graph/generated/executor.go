@@ -42,6 +42,9 @@ type ResolverRoot interface {
 	Player() PlayerResolver
 	Query() QueryResolver
 	RankChange() RankChangeResolver
+	Run() RunResolver
+	RunConnection() RunConnectionResolver
+	RunEdge() RunEdgeResolver
 	Submission() SubmissionResolver
 	Subscription() SubscriptionResolver
 	CreateLeaderboardInput() CreateLeaderboardInputResolver
@@ -78,6 +81,11 @@ type LeaderboardResolver interface {
 	Segment(ctx context.Context, obj *store.Table, name string, value *string, of *string) (*store.Table, error)
 	SegmentValues(ctx context.Context, obj *store.Table, name string, first *int, after *string) ([]*store.SegmentCount, error)
 	Teams(ctx context.Context, obj *store.Table, segment string) (*store.Table, error)
+
+	Runs(ctx context.Context, obj *store.Table, playerID *string, status *ranking.RunStatus, first *int, after *string) (*store.RunPage, error)
+	RunsLeft(ctx context.Context, obj *store.Table, playerID string) (*int, error)
+
+	Rewards(ctx context.Context, obj *store.Table, playerID string, first *int, before *time.Time) ([]*store.Reward, error)
 }
 type LeaderboardSettingsResolver interface {
 	ID(ctx context.Context, obj *ranking.Settings) (string, error)
@@ -98,6 +106,10 @@ type MutationResolver interface {
 	DeleteLeaderboard(ctx context.Context, name string) (bool, error)
 	SetSegments(ctx context.Context, leaderboard string, playerID string, segments []*ranking.SegmentValue) (*store.Table, error)
 	SetDivision(ctx context.Context, leaderboard string, playerID string, division string) (*store.Table, error)
+	ProposeScore(ctx context.Context, input SubmitScoreInput) (*store.Run, error)
+	JudgeRun(ctx context.Context, leaderboard string, runID string, status ranking.RunStatus, reason *string) (*store.Run, error)
+	FinalizePeriod(ctx context.Context, leaderboard string, periodAt *time.Time) (*store.Table, error)
+	ClaimReward(ctx context.Context, leaderboard string, playerID string, periodAt *time.Time, idempotencyKey string) (*store.Claim, error)
 	SetScore(ctx context.Context, input SetScoreInput) (*store.Result, error)
 	RemoveEntry(ctx context.Context, leaderboard string, playerID string, periodAt *time.Time, ifAchievedAt *time.Time) (*store.Moderation, error)
 	BanPlayer(ctx context.Context, leaderboard string, playerID string, reason *string) (*store.Moderation, error)
@@ -116,6 +128,15 @@ type QueryResolver interface {
 type RankChangeResolver interface {
 	PlayerID(ctx context.Context, obj *store.Change) (*string, error)
 }
+type RunResolver interface {
+	Reason(ctx context.Context, obj *store.Run) (*string, error)
+}
+type RunConnectionResolver interface {
+	PageInfo(ctx context.Context, obj *store.RunPage) (*PageInfo, error)
+}
+type RunEdgeResolver interface {
+	Node(ctx context.Context, obj *store.Run) (*store.Run, error)
+}
 type SubmissionResolver interface {
 	Followers(ctx context.Context, obj *store.Result) ([]*store.Result, error)
 }
@@ -129,6 +150,8 @@ type CreateLeaderboardInputResolver interface {
 	Schedule(ctx context.Context, obj *ranking.Settings, data *ScheduleInput) error
 
 	Segments(ctx context.Context, obj *ranking.Settings, data []*ranking.Segment) error
+
+	Events(ctx context.Context, obj *ranking.Settings, data *ranking.EventRules) error
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -157,6 +180,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 		return graphql.NewInputUnmarshalerIndex(
 			graphql.NewInputUnmarshaler("CreateLeaderboardInput", ec.unmarshalInputCreateLeaderboardInput),
 			graphql.NewInputUnmarshaler("DivisionInput", ec.unmarshalInputDivisionInput),
+			graphql.NewInputUnmarshaler("EventRulesInput", ec.unmarshalInputEventRulesInput),
 			graphql.NewInputUnmarshaler("LeagueRulesInput", ec.unmarshalInputLeagueRulesInput),
 			graphql.NewInputUnmarshaler("ScheduleInput", ec.unmarshalInputScheduleInput),
 			graphql.NewInputUnmarshaler("SegmentInput", ec.unmarshalInputSegmentInput),
@@ -166,6 +190,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("TableInput", ec.unmarshalInputTableInput),
 			graphql.NewInputUnmarshaler("TeamRulesInput", ec.unmarshalInputTeamRulesInput),
 			graphql.NewInputUnmarshaler("TiebreakerInput", ec.unmarshalInputTiebreakerInput),
+			graphql.NewInputUnmarshaler("TierInput", ec.unmarshalInputTierInput),
 			graphql.NewInputUnmarshaler("UpdateLeaderboardInput", ec.unmarshalInputUpdateLeaderboardInput),
 		)
 	}
@@ -319,6 +344,8 @@ type Entry {
   metadata: JSON
   "The value under which this entry is listed. Null on a team's entry."
   segment(name: String!): String
+  "In the table that this entry was read from. On a board with leagues, the reward goes by the league's table."
+  tier: Tier
 }
 
 "Read in one atomic step: rows, ranks, count and version agree."
@@ -352,7 +379,7 @@ enum ErrorCode {
   SCORE_OUT_OF_RANGE
   NOT_FOUND
   ALREADY_EXISTS
-  "Outside the open window or the current period."
+  "Outside the open window or the current period, or a change to a final one."
   CLOSED
   PLAYER_BANNED
   IDEMPOTENCY_CONFLICT
@@ -367,6 +394,31 @@ enum ErrorCode {
   "The write may or may not have happened. Retry with the same ` + "`" + `idempotencyKey` + "`" + `."
   OUTCOME_UNKNOWN
   INTERNAL
+  "The player has made the board's ` + "`" + `maxRuns` + "`" + ` in this period."
+  NO_RUNS_LEFT
+}
+`, BuiltIn: false},
+	{Name: "../schema/event.graphqls", Input: `input EventRulesInput {
+  kinds: [EventKind!]!
+  "PLAYERS_PASSED covers those who stood within this many rows of the whole table (1 to 100)."
+  top: Int! = 10
+}
+
+type EventRules {
+  kinds: [EventKind!]!
+  top: Int!
+}
+
+enum EventKind {
+  "Another player stands in the first row, by any write but a reset or an erasure."
+  LEADER_CHANGED
+  "A submitted score has passed players."
+  PLAYERS_PASSED
+  "A period that has entries has ended, or a board without a schedule has closed."
+  PERIOD_ENDED
+  "Such a period has become final."
+  PERIOD_FINAL
+  RUN_PROPOSED
 }
 `, BuiltIn: false},
 	{Name: "../schema/leaderboard.graphqls", Input: `"""
@@ -418,6 +470,23 @@ type Leaderboard {
   teams(segment: String!): Leaderboard!
   "Null if the board has no leagues, or if the period has ended and the player had no seat in it."
   league(playerId: ID!): League
+
+  """
+  Up to 1,000 of this period's runs, the last to arrive first. Keys and the run's player see all. Others see the COUNTED ones
+  since the entry's last fresh start (see ` + "`" + `judgeRun` + "`" + `), and none of a banned player's. Without ` + "`" + `playerId` + "`" + ` it needs a key.
+  INVALID_INPUT without ` + "`" + `keepRuns` + "`" + `, so on a follower too.
+  """
+  runs(playerId: ID, status: RunStatus, first: Int = 20, after: String): RunConnection!
+  "For keys and the player. Null without ` + "`" + `maxRuns` + "`" + `."
+  runsLeft(playerId: ID!): Int
+  """
+  Set once this period is final. Then none of its tables changes again: corrections are CLOSED, as are a reset and a new
+  ` + "`" + `closesAt` + "`" + ` on a board without a schedule, and bans, unbans and judged runs pass it by. Erasure leaves the row, without
+  its metadata, under one random id for all of the period's tables, which cannot claim; feeds get a SYNC.
+  """
+  finalAt: Time
+  "For keys and the player. Up to 1,000, from the last 1,000 kept periods that start before ` + "`" + `before` + "`" + `, the latest first."
+  rewards(playerId: ID!, first: Int = 20, before: Time): [Reward!]!
 }
 
 "Says which of a board's other tables this is."
@@ -531,7 +600,31 @@ type Mutation {
   "For keys. The division in which the player is next seated, whatever their last result. A present seat stays."
   setDivision(leaderboard: String!, playerId: ID!, division: String!): Leaderboard!
 
-  "A correction: replaces the player's entry in any kept period, whatever the aggregation, bounds and open window."
+  """
+  Checked as ` + "`" + `submitScore` + "`" + ` is, and ` + "`" + `segments` + "`" + ` are set, but the run is PENDING. A player's 101st that could still count is
+  LIMIT_EXCEEDED. An ` + "`" + `idempotencyKey` + "`" + ` that ` + "`" + `submitScore` + "`" + ` has used is IDEMPOTENCY_CONFLICT, and the other way round.
+  """
+  proposeScore(input: SubmitScoreInput!): Run!
+  """
+  Sets a run to COUNTED or VOID, from any status. A run acts only on the boards and periods that took it on arrival, or
+  would have. On each that is kept and not final, in one step, the player's entry becomes what their COUNTED runs there
+  give, in order of arrival and with their own times; other tables follow as after ` + "`" + `setScore` + "`" + `. A sum out of range refuses
+  the call. ` + "`" + `setScore` + "`" + `, ` + "`" + `removeEntry` + "`" + ` and a reset are a fresh start on their board and period: earlier runs no longer act
+  there, and later ones build on the entry that was set. A banned player's entries change too, and stay out of sight.
+  """
+  judgeRun(leaderboard: String!, runId: ID!, status: RunStatus!, reason: String): Run!
+  """
+  Makes an ended period final, or a board without a schedule once ` + "`" + `closesAt` + "`" + ` has passed; else INVALID_INPUT. Repeatable.
+  ` + "`" + `periodAt` + "`" + ` is required under a schedule.
+  """
+  finalizePeriod(leaderboard: String!, periodAt: Time): Leaderboard!
+  """
+  For keys. NOT_FOUND if there is no such reward, or not yet; PLAYER_BANNED while the player is. ` + "`" + `periodAt` + "`" + ` is required
+  under a schedule. The ` + "`" + `idempotencyKey` + "`" + ` is remembered for as long as the period is kept.
+  """
+  claimReward(leaderboard: String!, playerId: ID!, periodAt: Time, idempotencyKey: String!): Claim!
+
+  "A correction: replaces the player's entry in any kept period that is not final, whatever the aggregation, bounds and open window."
   setScore(input: SetScoreInput!): Submission!
   """
   Removes the player's entry from the current period, or the kept one containing ` + "`" + `periodAt` + "`" + `.
@@ -539,15 +632,18 @@ type Mutation {
   """
   removeEntry(leaderboard: String!, playerId: ID!, periodAt: Time, ifAchievedAt: Time): Moderation
   """
-  Refuses the player's scores and takes them out of the current period, then out of the ended ones, on the board's followers too.
-  Success means finished; repeating the call completes an interrupted one. So with unban and erase.
+  Refuses the player's scores and takes them out of the current period, then out of the ended ones that are not final, on the
+  board's followers too. Success means finished; repeating the call completes an interrupted one. So with unban and erase.
   """
   banPlayer(leaderboard: String!, playerId: ID!, reason: String): Moderation
   "Puts back the entries that were not removed or reset meanwhile, with their original times and order, where no other ban hides them."
   unbanPlayer(leaderboard: String!, playerId: ID!): Moderation
   "Sets the name shown beside the player on every board. An omitted field stays; null clears it."
   updatePlayer(playerId: ID!, name: String, metadata: JSON): Player!
-  "Removes the player's id, profile, entries, metadata, segments' values, seats and bans from the whole store, and forgets their idempotency keys."
+  """
+  Removes the player's id, profile, entries, metadata, segments' values, seats, runs, claims and bans from the whole store, with
+  the waiting events that name them, and forgets their idempotency keys. A final period keeps their row under a random id.
+  """
   erasePlayer(playerId: ID!): Erasure!
 }
 
@@ -645,6 +741,77 @@ type Moderation {
 
 type Erasure {
   entriesRemoved: Int!
+}
+`, BuiltIn: false},
+	{Name: "../schema/reward.graphqls", Input: `"Set exactly one of the three bounds. An entry is in the first tier whose bound it meets, in the table that lists it."
+input TierInput {
+  name: String!
+  "Its ` + "`" + `rank` + "`" + ` is this or better."
+  rank: Int
+  "Its ` + "`" + `topPercent` + "`" + ` is this or less: above 0, and at most 100."
+  percent: Float
+  "Its score is this or better."
+  score: Score
+  "If set, the tier holds only in the tables of that division's leagues."
+  division: String
+  reward: JSON
+}
+
+type Tier {
+  name: String!
+  rank: Int
+  percent: Float
+  score: Score
+  division: String
+  reward: JSON
+}
+
+"A tier reached in a final period: in the player's league if the board has leagues, else in the whole table."
+type Reward {
+  period: Period
+  entry: Entry!
+  tier: Tier!
+  claimedAt: Time
+}
+
+type Claim {
+  "True for the first claim and for any that repeats its ` + "`" + `idempotencyKey` + "`" + `: pay then, under that key."
+  granted: Boolean!
+  reward: Reward!
+}
+`, BuiltIn: false},
+	{Name: "../schema/run.graphqls", Input: `"One score as it was sent."
+type Run {
+  "Opaque and unique across all types."
+  id: ID!
+  playerId: ID!
+  player: Player!
+  score: Score!
+  scoreText: String!
+  tiebreakers: [Score!]!
+  achievedAt: Time!
+  metadata: JSON
+  status: RunStatus!
+  "From the last ` + "`" + `judgeRun` + "`" + `. Null except to keys and the run's player."
+  reason: String
+}
+
+enum RunStatus {
+  COUNTED
+  "Proposed, and not judged yet."
+  PENDING
+  VOID
+}
+
+type RunConnection {
+  nodes: [Run!]!
+  edges: [RunEdge!]!
+  pageInfo: PageInfo!
+}
+
+type RunEdge {
+  cursor: String!
+  node: Run!
 }
 `, BuiltIn: false},
 	{Name: "../schema/scalars.graphqls", Input: `"""
@@ -746,11 +913,11 @@ type SegmentCount {
   metadata: JSON
   """
   Makes this board a follower: from now on, each score that ` + "`" + `source` + "`" + ` accepts counts here too, in the same atomic step and
-  with the same time, by this board's own aggregation, ranks, schedule, window, league and visibility. Where it would be
+  with the same time, by this board's own aggregation, ranks, schedule, window, league, tiers and visibility. Where it would be
   CLOSED or PLAYER_BANNED here, only this board skips it, for good; a sum out of range on any board refuses it on all.
   Each board has its own version and feed, which move only when its own tables or settings do.
   A follower has its source's order, decimals, tiebreakers and segments: a value that is neither that nor the default is
-  INVALID_INPUT. So are bounds, ` + "`" + `playersCanSubmit` + "`" + `, and a score sent to it directly.
+  INVALID_INPUT. So are bounds, the settings about runs, ` + "`" + `playersCanSubmit` + "`" + `, and a score sent to it directly.
   A player is out of a follower while it or its source bans them; every other correction acts on the named board alone.
   A source has up to 8 followers, follows nothing itself, and cannot be deleted before them.
   """
@@ -759,6 +926,18 @@ type SegmentCount {
   segments: [SegmentInput!]! = []
   "Needs a schedule."
   league: LeagueRulesInput
+  "Keeps every accepted score as a Run, for as long as any table that it could count in is kept."
+  keepRuns: Boolean! = false
+  "Runs of any status that one player may make in a period, or since a reset; the next is NO_RUNS_LEFT. Needs ` + "`" + `keepRuns` + "`" + `."
+  maxRuns: Int
+  "Whether a player's own token may call ` + "`" + `proposeScore` + "`" + `. Needs ` + "`" + `keepRuns` + "`" + `."
+  playersCanPropose: Boolean! = false
+  "Up to 20, the best first."
+  tiers: [TierInput!]! = []
+  "Seconds after which an ended period becomes final by itself. Without a schedule, the end is ` + "`" + `closesAt` + "`" + `."
+  finalAfter: Int
+  "What is sent to the operator's webhook."
+  events: EventRulesInput
 }
 
 input UpdateLeaderboardInput {
@@ -775,6 +954,16 @@ input UpdateLeaderboardInput {
   what is left out of one goes back to its default. Not on a follower.
   """
   segments: [SegmentInput!]
+  "Can be turned on, never off. Entries that exist then stand as if ` + "`" + `setScore` + "`" + ` had written them."
+  keepRuns: Boolean
+  maxRuns: Int
+  playersCanPropose: Boolean
+  "These two apply to the periods that are not final yet. Finality is never undone, and ` + "`" + `finalAt` + "`" + ` is never before the change."
+  tiers: [TierInput!]
+  finalAfter: Int
+  events: EventRulesInput
+  "The schedule's ` + "`" + `keep` + "`" + `; null keeps all. Raising it brings back no period that had expired."
+  keep: Int
 }
 
 type LeaderboardSettings {
@@ -801,6 +990,12 @@ type LeaderboardSettings {
   source: String
   segments: [Segment!]!
   league: LeagueRules
+  keepRuns: Boolean!
+  maxRuns: Int
+  playersCanPropose: Boolean!
+  tiers: [Tier!]!
+  finalAfter: Int
+  events: EventRules
 }
 
 input TiebreakerInput {
@@ -845,8 +1040,9 @@ enum Encoding {
   """
   A plain sorted set that other programs can read and write: the member is the player id and its score is
   score x 10^10 + (9999999999 - Unix seconds). Whole scores from -900,719 to 900,719 and DESC only, without
-  tiebreakers, DENSE, a schedule, segments or followers. To keep first-come order within a second, a tie takes the second after
-  the last one at its score, up to 60 s ahead of the clock. Beyond that, and for equal supplied seconds, Redis orders by name.
+  tiebreakers, DENSE, a schedule, segments, followers, runs, tiers, final periods or events. To keep first-come order within
+  a second, a tie takes the second after the last one at its score, up to 60 s ahead of the clock. Beyond that, and for equal
+  supplied seconds, Redis orders by name.
   """
   COMPOSITE
 }
@@ -916,6 +1112,8 @@ type Submission {
   of the followers that still exist. Empty after ` + "`" + `setScore` + "`" + `.
   """
   followers: [Submission!]!
+  "Null without ` + "`" + `keepRuns` + "`" + `, and after ` + "`" + `setScore` + "`" + `. That of a replay has its present status."
+  run: Run
 }
 
 "Exactly one field is set."
@@ -946,6 +1144,16 @@ func (ec *executionContext) childFields_Ban(ctx context.Context, field graphql.C
 		return ec.fieldContext_Ban_at(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Ban", field.Name)
+}
+
+func (ec *executionContext) childFields_Claim(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "granted":
+		return ec.fieldContext_Claim_granted(ctx, field)
+	case "reward":
+		return ec.fieldContext_Claim_reward(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Claim", field.Name)
 }
 
 func (ec *executionContext) childFields_Division(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -984,6 +1192,8 @@ func (ec *executionContext) childFields_Entry(ctx context.Context, field graphql
 		return ec.fieldContext_Entry_metadata(ctx, field)
 	case "segment":
 		return ec.fieldContext_Entry_segment(ctx, field)
+	case "tier":
+		return ec.fieldContext_Entry_tier(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Entry", field.Name)
 }
@@ -1022,6 +1232,16 @@ func (ec *executionContext) childFields_Erasure(ctx context.Context, field graph
 		return ec.fieldContext_Erasure_entriesRemoved(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Erasure", field.Name)
+}
+
+func (ec *executionContext) childFields_EventRules(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "kinds":
+		return ec.fieldContext_EventRules_kinds(ctx, field)
+	case "top":
+		return ec.fieldContext_EventRules_top(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type EventRules", field.Name)
 }
 
 func (ec *executionContext) childFields_Leaderboard(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1064,6 +1284,14 @@ func (ec *executionContext) childFields_Leaderboard(ctx context.Context, field g
 		return ec.fieldContext_Leaderboard_teams(ctx, field)
 	case "league":
 		return ec.fieldContext_Leaderboard_league(ctx, field)
+	case "runs":
+		return ec.fieldContext_Leaderboard_runs(ctx, field)
+	case "runsLeft":
+		return ec.fieldContext_Leaderboard_runsLeft(ctx, field)
+	case "finalAt":
+		return ec.fieldContext_Leaderboard_finalAt(ctx, field)
+	case "rewards":
+		return ec.fieldContext_Leaderboard_rewards(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Leaderboard", field.Name)
 }
@@ -1132,6 +1360,18 @@ func (ec *executionContext) childFields_LeaderboardSettings(ctx context.Context,
 		return ec.fieldContext_LeaderboardSettings_segments(ctx, field)
 	case "league":
 		return ec.fieldContext_LeaderboardSettings_league(ctx, field)
+	case "keepRuns":
+		return ec.fieldContext_LeaderboardSettings_keepRuns(ctx, field)
+	case "maxRuns":
+		return ec.fieldContext_LeaderboardSettings_maxRuns(ctx, field)
+	case "playersCanPropose":
+		return ec.fieldContext_LeaderboardSettings_playersCanPropose(ctx, field)
+	case "tiers":
+		return ec.fieldContext_LeaderboardSettings_tiers(ctx, field)
+	case "finalAfter":
+		return ec.fieldContext_LeaderboardSettings_finalAfter(ctx, field)
+	case "events":
+		return ec.fieldContext_LeaderboardSettings_events(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type LeaderboardSettings", field.Name)
 }
@@ -1246,6 +1486,68 @@ func (ec *executionContext) childFields_RankChange(ctx context.Context, field gr
 	return nil, fmt.Errorf("no field named %q was found under type RankChange", field.Name)
 }
 
+func (ec *executionContext) childFields_Reward(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "period":
+		return ec.fieldContext_Reward_period(ctx, field)
+	case "entry":
+		return ec.fieldContext_Reward_entry(ctx, field)
+	case "tier":
+		return ec.fieldContext_Reward_tier(ctx, field)
+	case "claimedAt":
+		return ec.fieldContext_Reward_claimedAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Reward", field.Name)
+}
+
+func (ec *executionContext) childFields_Run(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Run_id(ctx, field)
+	case "playerId":
+		return ec.fieldContext_Run_playerId(ctx, field)
+	case "player":
+		return ec.fieldContext_Run_player(ctx, field)
+	case "score":
+		return ec.fieldContext_Run_score(ctx, field)
+	case "scoreText":
+		return ec.fieldContext_Run_scoreText(ctx, field)
+	case "tiebreakers":
+		return ec.fieldContext_Run_tiebreakers(ctx, field)
+	case "achievedAt":
+		return ec.fieldContext_Run_achievedAt(ctx, field)
+	case "metadata":
+		return ec.fieldContext_Run_metadata(ctx, field)
+	case "status":
+		return ec.fieldContext_Run_status(ctx, field)
+	case "reason":
+		return ec.fieldContext_Run_reason(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Run", field.Name)
+}
+
+func (ec *executionContext) childFields_RunConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_RunConnection_nodes(ctx, field)
+	case "edges":
+		return ec.fieldContext_RunConnection_edges(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_RunConnection_pageInfo(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RunConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_RunEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_RunEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_RunEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RunEdge", field.Name)
+}
+
 func (ec *executionContext) childFields_Schedule(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "unit":
@@ -1302,6 +1604,8 @@ func (ec *executionContext) childFields_Submission(ctx context.Context, field gr
 		return ec.fieldContext_Submission_version(ctx, field)
 	case "followers":
 		return ec.fieldContext_Submission_followers(ctx, field)
+	case "run":
+		return ec.fieldContext_Submission_run(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Submission", field.Name)
 }
@@ -1358,6 +1662,24 @@ func (ec *executionContext) childFields_Tiebreaker(ctx context.Context, field gr
 		return ec.fieldContext_Tiebreaker_order(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Tiebreaker", field.Name)
+}
+
+func (ec *executionContext) childFields_Tier(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_Tier_name(ctx, field)
+	case "rank":
+		return ec.fieldContext_Tier_rank(ctx, field)
+	case "percent":
+		return ec.fieldContext_Tier_percent(ctx, field)
+	case "score":
+		return ec.fieldContext_Tier_score(ctx, field)
+	case "division":
+		return ec.fieldContext_Tier_division(ctx, field)
+	case "reward":
+		return ec.fieldContext_Tier_reward(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Tier", field.Name)
 }
 
 func (ec *executionContext) childFields___Directive(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1666,6 +1988,88 @@ func (ec *executionContext) field_Leaderboard_rankOf_args(ctx context.Context, r
 	return args, nil
 }
 
+func (ec *executionContext) field_Leaderboard_rewards_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "playerId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["playerId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "before",
+		func(ctx context.Context, v any) (*time.Time, error) {
+			return ec.unmarshalOTime2ᚖtimeᚐTime(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["before"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Leaderboard_runsLeft_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "playerId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["playerId"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Leaderboard_runs_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "playerId",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["playerId"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "status",
+		func(ctx context.Context, v any) (*ranking.RunStatus, error) {
+			return ec.unmarshalORunStatus2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐRunStatus(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["status"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg3
+	return args, nil
+}
+
 func (ec *executionContext) field_Leaderboard_segmentValues_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -1770,6 +2174,44 @@ func (ec *executionContext) field_Mutation_banPlayer_args(ctx context.Context, r
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_claimReward_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "leaderboard",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["leaderboard"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "playerId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["playerId"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "periodAt",
+		func(ctx context.Context, v any) (*time.Time, error) {
+			return ec.unmarshalOTime2ᚖtimeᚐTime(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["periodAt"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg3
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_createLeaderboard_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -1809,6 +2251,80 @@ func (ec *executionContext) field_Mutation_erasePlayer_args(ctx context.Context,
 		return nil, err
 	}
 	args["playerId"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_finalizePeriod_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "leaderboard",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["leaderboard"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "periodAt",
+		func(ctx context.Context, v any) (*time.Time, error) {
+			return ec.unmarshalOTime2ᚖtimeᚐTime(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["periodAt"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_judgeRun_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "leaderboard",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["leaderboard"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "runId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["runId"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "status",
+		func(ctx context.Context, v any) (ranking.RunStatus, error) {
+			return ec.unmarshalNRunStatus2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐRunStatus(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["status"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "reason",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["reason"] = arg3
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_proposeScore_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (SubmitScoreInput, error) {
+			return ec.unmarshalNSubmitScoreInput2githubᚗcomᚋtiebreakᚋtiebreakᚋgraphᚋgeneratedᚐSubmitScoreInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
 	return args, nil
 }
 
@@ -2402,6 +2918,61 @@ func (ec *executionContext) fieldContext_Ban_at(_ context.Context, field graphql
 	return graphql.NewScalarFieldContext("Ban", field, false, false, "Time")
 }
 
+func (ec *executionContext) _Claim_granted(ctx context.Context, field graphql.CollectedField, obj *store.Claim) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Claim_granted(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Granted, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Claim_granted(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Claim", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Claim_reward(ctx context.Context, field graphql.CollectedField, obj *store.Claim) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Claim_reward(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reward, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Reward) graphql.Marshaler {
+			return ec.marshalNReward2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐReward(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Claim_reward(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Claim",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Reward(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Division_name(ctx context.Context, field graphql.CollectedField, obj *ranking.Division) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -2754,6 +3325,38 @@ func (ec *executionContext) fieldContext_Entry_segment(ctx context.Context, fiel
 	return fc, nil
 }
 
+func (ec *executionContext) _Entry_tier(ctx context.Context, field graphql.CollectedField, obj *store.Entry) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Entry_tier(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Tier(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *ranking.Tier) graphql.Marshaler {
+			return ec.marshalOTier2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐTier(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Entry_tier(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Entry",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Tier(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _EntryConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *store.Page) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -3004,6 +3607,52 @@ func (ec *executionContext) _Erasure_entriesRemoved(ctx context.Context, field g
 }
 func (ec *executionContext) fieldContext_Erasure_entriesRemoved(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Erasure", field, false, false, "Int")
+}
+
+func (ec *executionContext) _EventRules_kinds(ctx context.Context, field graphql.CollectedField, obj *ranking.EventRules) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_EventRules_kinds(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Kinds, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []ranking.EventKind) graphql.Marshaler {
+			return ec.marshalNEventKind2ᚕgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐEventKindᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_EventRules_kinds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("EventRules", field, false, false, "EventKind")
+}
+
+func (ec *executionContext) _EventRules_top(ctx context.Context, field graphql.CollectedField, obj *ranking.EventRules) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_EventRules_top(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Top, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_EventRules_top(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("EventRules", field, false, false, "Int")
 }
 
 func (ec *executionContext) _Leaderboard_id(ctx context.Context, field graphql.CollectedField, obj *store.Table) (ret graphql.Marshaler) {
@@ -3710,6 +4359,161 @@ func (ec *executionContext) fieldContext_Leaderboard_league(ctx context.Context,
 	return fc, nil
 }
 
+func (ec *executionContext) _Leaderboard_runs(ctx context.Context, field graphql.CollectedField, obj *store.Table) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Leaderboard_runs(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Leaderboard().Runs(ctx, obj, fc.Args["playerId"].(*string), fc.Args["status"].(*ranking.RunStatus), fc.Args["first"].(*int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.RunPage) graphql.Marshaler {
+			return ec.marshalNRunConnection2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐRunPage(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Leaderboard_runs(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Leaderboard",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RunConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Leaderboard_runs_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Leaderboard_runsLeft(ctx context.Context, field graphql.CollectedField, obj *store.Table) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Leaderboard_runsLeft(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Leaderboard().RunsLeft(ctx, obj, fc.Args["playerId"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Leaderboard_runsLeft(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Leaderboard",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type Int does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Leaderboard_runsLeft_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Leaderboard_finalAt(ctx context.Context, field graphql.CollectedField, obj *store.Table) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Leaderboard_finalAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.FinalAt(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Leaderboard_finalAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Leaderboard", field, true, false, "Time")
+}
+
+func (ec *executionContext) _Leaderboard_rewards(ctx context.Context, field graphql.CollectedField, obj *store.Table) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Leaderboard_rewards(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Leaderboard().Rewards(ctx, obj, fc.Args["playerId"].(string), fc.Args["first"].(*int), fc.Args["before"].(*time.Time))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*store.Reward) graphql.Marshaler {
+			return ec.marshalNReward2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐRewardᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Leaderboard_rewards(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Leaderboard",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Reward(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Leaderboard_rewards_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _LeaderboardConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *LeaderboardConnection) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -4357,6 +5161,162 @@ func (ec *executionContext) fieldContext_LeaderboardSettings_league(_ context.Co
 	return fc, nil
 }
 
+func (ec *executionContext) _LeaderboardSettings_keepRuns(ctx context.Context, field graphql.CollectedField, obj *ranking.Settings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeaderboardSettings_keepRuns(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.KeepRuns, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LeaderboardSettings_keepRuns(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeaderboardSettings", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _LeaderboardSettings_maxRuns(ctx context.Context, field graphql.CollectedField, obj *ranking.Settings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeaderboardSettings_maxRuns(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MaxRuns, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_LeaderboardSettings_maxRuns(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeaderboardSettings", field, false, false, "Int")
+}
+
+func (ec *executionContext) _LeaderboardSettings_playersCanPropose(ctx context.Context, field graphql.CollectedField, obj *ranking.Settings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeaderboardSettings_playersCanPropose(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PlayersCanPropose, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LeaderboardSettings_playersCanPropose(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeaderboardSettings", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _LeaderboardSettings_tiers(ctx context.Context, field graphql.CollectedField, obj *ranking.Settings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeaderboardSettings_tiers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Tiers, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []ranking.Tier) graphql.Marshaler {
+			return ec.marshalNTier2ᚕgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐTierᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LeaderboardSettings_tiers(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LeaderboardSettings",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Tier(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _LeaderboardSettings_finalAfter(ctx context.Context, field graphql.CollectedField, obj *ranking.Settings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeaderboardSettings_finalAfter(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.FinalAfter, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_LeaderboardSettings_finalAfter(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeaderboardSettings", field, false, false, "Int")
+}
+
+func (ec *executionContext) _LeaderboardSettings_events(ctx context.Context, field graphql.CollectedField, obj *ranking.Settings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeaderboardSettings_events(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Events, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *ranking.EventRules) graphql.Marshaler {
+			return ec.marshalOEventRules2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐEventRules(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_LeaderboardSettings_events(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "LeaderboardSettings",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_EventRules(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _League_division(ctx context.Context, field graphql.CollectedField, obj *store.League) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -4932,6 +5892,182 @@ func (ec *executionContext) fieldContext_Mutation_setDivision(ctx context.Contex
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_setDivision_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_proposeScore(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_proposeScore(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().ProposeScore(ctx, fc.Args["input"].(SubmitScoreInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Run) graphql.Marshaler {
+			return ec.marshalNRun2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐRun(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_proposeScore(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Run(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_proposeScore_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_judgeRun(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_judgeRun(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().JudgeRun(ctx, fc.Args["leaderboard"].(string), fc.Args["runId"].(string), fc.Args["status"].(ranking.RunStatus), fc.Args["reason"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Run) graphql.Marshaler {
+			return ec.marshalNRun2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐRun(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_judgeRun(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Run(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_judgeRun_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_finalizePeriod(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_finalizePeriod(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().FinalizePeriod(ctx, fc.Args["leaderboard"].(string), fc.Args["periodAt"].(*time.Time))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Table) graphql.Marshaler {
+			return ec.marshalNLeaderboard2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐTable(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_finalizePeriod(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Leaderboard(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_finalizePeriod_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_claimReward(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_claimReward(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().ClaimReward(ctx, fc.Args["leaderboard"].(string), fc.Args["playerId"].(string), fc.Args["periodAt"].(*time.Time), fc.Args["idempotencyKey"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Claim) graphql.Marshaler {
+			return ec.marshalNClaim2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐClaim(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_claimReward(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Claim(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_claimReward_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5984,6 +7120,515 @@ func (ec *executionContext) fieldContext_RankChange_period(_ context.Context, fi
 	return fc, nil
 }
 
+func (ec *executionContext) _Reward_period(ctx context.Context, field graphql.CollectedField, obj *store.Reward) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Reward_period(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Period, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *ranking.Period) graphql.Marshaler {
+			return ec.marshalOPeriod2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐPeriod(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Reward_period(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Reward",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Period(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Reward_entry(ctx context.Context, field graphql.CollectedField, obj *store.Reward) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Reward_entry(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Entry, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Entry) graphql.Marshaler {
+			return ec.marshalNEntry2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐEntry(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Reward_entry(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Reward",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Entry(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Reward_tier(ctx context.Context, field graphql.CollectedField, obj *store.Reward) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Reward_tier(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Tier, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *ranking.Tier) graphql.Marshaler {
+			return ec.marshalNTier2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐTier(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Reward_tier(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Reward",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Tier(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Reward_claimedAt(ctx context.Context, field graphql.CollectedField, obj *store.Reward) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Reward_claimedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ClaimedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Reward_claimedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Reward", field, false, false, "Time")
+}
+
+func (ec *executionContext) _Run_id(ctx context.Context, field graphql.CollectedField, obj *store.Run) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Run_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Run_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Run", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Run_playerId(ctx context.Context, field graphql.CollectedField, obj *store.Run) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Run_playerId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PlayerID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Run_playerId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Run", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Run_player(ctx context.Context, field graphql.CollectedField, obj *store.Run) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Run_player(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Player(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Player) graphql.Marshaler {
+			return ec.marshalNPlayer2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐPlayer(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Run_player(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Run",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Player(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Run_score(ctx context.Context, field graphql.CollectedField, obj *store.Run) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Run_score(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Score, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v ranking.Score) graphql.Marshaler {
+			return ec.marshalNScore2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐScore(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Run_score(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Run", field, false, false, "Score")
+}
+
+func (ec *executionContext) _Run_scoreText(ctx context.Context, field graphql.CollectedField, obj *store.Run) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Run_scoreText(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ScoreText(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Run_scoreText(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Run", field, true, false, "String")
+}
+
+func (ec *executionContext) _Run_tiebreakers(ctx context.Context, field graphql.CollectedField, obj *store.Run) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Run_tiebreakers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Tiebreakers, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []ranking.Score) graphql.Marshaler {
+			return ec.marshalNScore2ᚕgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐScoreᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Run_tiebreakers(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Run", field, false, false, "Score")
+}
+
+func (ec *executionContext) _Run_achievedAt(ctx context.Context, field graphql.CollectedField, obj *store.Run) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Run_achievedAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.AchievedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Run_achievedAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Run", field, false, false, "Time")
+}
+
+func (ec *executionContext) _Run_metadata(ctx context.Context, field graphql.CollectedField, obj *store.Run) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Run_metadata(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Metadata, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v json.RawMessage) graphql.Marshaler {
+			return ec.marshalOJSON2encodingᚋjsonᚐRawMessage(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Run_metadata(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Run", field, false, false, "JSON")
+}
+
+func (ec *executionContext) _Run_status(ctx context.Context, field graphql.CollectedField, obj *store.Run) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Run_status(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Status, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v ranking.RunStatus) graphql.Marshaler {
+			return ec.marshalNRunStatus2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐRunStatus(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Run_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Run", field, false, false, "RunStatus")
+}
+
+func (ec *executionContext) _Run_reason(ctx context.Context, field graphql.CollectedField, obj *store.Run) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Run_reason(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Run().Reason(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Run_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Run", field, true, true, "String")
+}
+
+func (ec *executionContext) _RunConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *store.RunPage) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RunConnection_nodes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Runs, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*store.Run) graphql.Marshaler {
+			return ec.marshalNRun2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐRunᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RunConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RunConnection",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Run(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RunConnection_edges(ctx context.Context, field graphql.CollectedField, obj *store.RunPage) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RunConnection_edges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Runs, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*store.Run) graphql.Marshaler {
+			return ec.marshalNRunEdge2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐRunᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RunConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RunConnection",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RunEdge(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RunConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *store.RunPage) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RunConnection_pageInfo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.RunConnection().PageInfo(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *PageInfo) graphql.Marshaler {
+			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋgraphᚋgeneratedᚐPageInfo(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RunConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RunConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PageInfo(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RunEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *store.Run) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RunEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RunEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RunEdge", field, false, false, "String")
+}
+
+func (ec *executionContext) _RunEdge_node(ctx context.Context, field graphql.CollectedField, obj *store.Run) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RunEdge_node(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.RunEdge().Node(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Run) graphql.Marshaler {
+			return ec.marshalNRun2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐRun(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RunEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RunEdge",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Run(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Schedule_unit(ctx context.Context, field graphql.CollectedField, obj *ranking.Schedule) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -6434,6 +8079,38 @@ func (ec *executionContext) fieldContext_Submission_followers(_ context.Context,
 	return fc, nil
 }
 
+func (ec *executionContext) _Submission_run(ctx context.Context, field graphql.CollectedField, obj *store.Result) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Submission_run(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Run(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Run) graphql.Marshaler {
+			return ec.marshalORun2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐRun(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Submission_run(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Submission",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Run(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _SubmissionError_code(ctx context.Context, field graphql.CollectedField, obj *ranking.Error) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -6858,6 +8535,144 @@ func (ec *executionContext) _Tiebreaker_order(ctx context.Context, field graphql
 }
 func (ec *executionContext) fieldContext_Tiebreaker_order(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Tiebreaker", field, false, false, "Order")
+}
+
+func (ec *executionContext) _Tier_name(ctx context.Context, field graphql.CollectedField, obj *ranking.Tier) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Tier_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Tier_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Tier", field, false, false, "String")
+}
+
+func (ec *executionContext) _Tier_rank(ctx context.Context, field graphql.CollectedField, obj *ranking.Tier) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Tier_rank(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Rank, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Tier_rank(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Tier", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Tier_percent(ctx context.Context, field graphql.CollectedField, obj *ranking.Tier) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Tier_percent(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Percent, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *float64) graphql.Marshaler {
+			return ec.marshalOFloat2ᚖfloat64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Tier_percent(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Tier", field, false, false, "Float")
+}
+
+func (ec *executionContext) _Tier_score(ctx context.Context, field graphql.CollectedField, obj *ranking.Tier) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Tier_score(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Score, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *ranking.Score) graphql.Marshaler {
+			return ec.marshalOScore2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐScore(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Tier_score(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Tier", field, false, false, "Score")
+}
+
+func (ec *executionContext) _Tier_division(ctx context.Context, field graphql.CollectedField, obj *ranking.Tier) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Tier_division(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Division, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Tier_division(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Tier", field, false, false, "String")
+}
+
+func (ec *executionContext) _Tier_reward(ctx context.Context, field graphql.CollectedField, obj *ranking.Tier) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Tier_reward(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reward, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v json.RawMessage) graphql.Marshaler {
+			return ec.marshalOJSON2encodingᚋjsonᚐRawMessage(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Tier_reward(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Tier", field, false, false, "JSON")
 }
 
 func (ec *executionContext) ___Directive_name(ctx context.Context, field graphql.CollectedField, obj *introspection.Directive) (ret graphql.Marshaler) {
@@ -7971,8 +9786,17 @@ func (ec *executionContext) unmarshalInputCreateLeaderboardInput(ctx context.Con
 	if _, present := asMap["segments"]; !present {
 		asMap["segments"] = []any{}
 	}
+	if _, present := asMap["keepRuns"]; !present {
+		asMap["keepRuns"] = false
+	}
+	if _, present := asMap["playersCanPropose"]; !present {
+		asMap["playersCanPropose"] = false
+	}
+	if _, present := asMap["tiers"]; !present {
+		asMap["tiers"] = []any{}
+	}
 
-	fieldsInOrder := [...]string{"name", "title", "order", "aggregation", "ranks", "decimals", "tiebreakers", "schedule", "encoding", "redisKey", "visibility", "playersCanSubmit", "minScore", "maxScore", "opensAt", "closesAt", "metadata", "source", "segments", "league"}
+	fieldsInOrder := [...]string{"name", "title", "order", "aggregation", "ranks", "decimals", "tiebreakers", "schedule", "encoding", "redisKey", "visibility", "playersCanSubmit", "minScore", "maxScore", "opensAt", "closesAt", "metadata", "source", "segments", "league", "keepRuns", "maxRuns", "playersCanPropose", "tiers", "finalAfter", "events"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -8123,6 +9947,50 @@ func (ec *executionContext) unmarshalInputCreateLeaderboardInput(ctx context.Con
 				return it, err
 			}
 			it.League = data
+		case "keepRuns":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("keepRuns"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.KeepRuns = data
+		case "maxRuns":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("maxRuns"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.MaxRuns = data
+		case "playersCanPropose":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("playersCanPropose"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PlayersCanPropose = data
+		case "tiers":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("tiers"))
+			data, err := ec.unmarshalNTierInput2ᚕgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐTierᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Tiers = data
+		case "finalAfter":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("finalAfter"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.FinalAfter = data
+		case "events":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("events"))
+			data, err := ec.unmarshalOEventRulesInput2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐEventRules(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			if err = ec.Resolvers.CreateLeaderboardInput().Events(ctx, &it, data); err != nil {
+				return it, err
+			}
 		}
 	}
 	return it, nil
@@ -8174,6 +10042,47 @@ func (ec *executionContext) unmarshalInputDivisionInput(ctx context.Context, obj
 				return it, err
 			}
 			it.Demote = data
+		}
+	}
+	return it, nil
+}
+
+func (ec *executionContext) unmarshalInputEventRulesInput(ctx context.Context, obj any) (ranking.EventRules, error) {
+	var it ranking.EventRules
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["top"]; !present {
+		asMap["top"] = 10
+	}
+
+	fieldsInOrder := [...]string{"kinds", "top"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "kinds":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("kinds"))
+			data, err := ec.unmarshalNEventKind2ᚕgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐEventKindᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Kinds = data
+		case "top":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("top"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Top = data
 		}
 	}
 	return it, nil
@@ -8657,6 +10566,71 @@ func (ec *executionContext) unmarshalInputTiebreakerInput(ctx context.Context, o
 	return it, nil
 }
 
+func (ec *executionContext) unmarshalInputTierInput(ctx context.Context, obj any) (ranking.Tier, error) {
+	var it ranking.Tier
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"name", "rank", "percent", "score", "division", "reward"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "rank":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("rank"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Rank = data
+		case "percent":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("percent"))
+			data, err := ec.unmarshalOFloat2ᚖfloat64(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Percent = data
+		case "score":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("score"))
+			data, err := ec.unmarshalOScore2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐScore(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Score = data
+		case "division":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("division"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Division = data
+		case "reward":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("reward"))
+			data, err := ec.unmarshalOJSON2encodingᚋjsonᚐRawMessage(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Reward = data
+		}
+	}
+	return it, nil
+}
+
 func (ec *executionContext) unmarshalInputUpdateLeaderboardInput(ctx context.Context, obj any) (UpdateLeaderboardInput, error) {
 	var it UpdateLeaderboardInput
 	if obj == nil {
@@ -8668,7 +10642,7 @@ func (ec *executionContext) unmarshalInputUpdateLeaderboardInput(ctx context.Con
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"title", "visibility", "playersCanSubmit", "minScore", "maxScore", "opensAt", "closesAt", "metadata", "segments"}
+	fieldsInOrder := [...]string{"title", "visibility", "playersCanSubmit", "minScore", "maxScore", "opensAt", "closesAt", "metadata", "segments", "keepRuns", "maxRuns", "playersCanPropose", "tiers", "finalAfter", "events", "keep"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -8738,6 +10712,55 @@ func (ec *executionContext) unmarshalInputUpdateLeaderboardInput(ctx context.Con
 				return it, err
 			}
 			it.Segments = graphql.OmittableOf(data)
+		case "keepRuns":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("keepRuns"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.KeepRuns = graphql.OmittableOf(data)
+		case "maxRuns":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("maxRuns"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.MaxRuns = graphql.OmittableOf(data)
+		case "playersCanPropose":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("playersCanPropose"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PlayersCanPropose = graphql.OmittableOf(data)
+		case "tiers":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("tiers"))
+			data, err := ec.unmarshalOTierInput2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐTierᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Tiers = graphql.OmittableOf(data)
+		case "finalAfter":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("finalAfter"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.FinalAfter = graphql.OmittableOf(data)
+		case "events":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("events"))
+			data, err := ec.unmarshalOEventRulesInput2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐEventRules(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Events = graphql.OmittableOf(data)
+		case "keep":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("keep"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Keep = graphql.OmittableOf(data)
 		}
 	}
 	return it, nil
@@ -8777,6 +10800,44 @@ func (ec *executionContext) _Ban(ctx context.Context, sel ast.SelectionSet, obj 
 			out.Values[i] = ec._Ban_at(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var claimImplementors = []string{"Claim"}
+
+func (ec *executionContext) _Claim(ctx context.Context, sel ast.SelectionSet, obj *store.Claim) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, claimImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Claim")
+		case "granted":
+			out.Values[i] = ec._Claim_granted(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "reward":
+			out.Values[i] = ec._Claim_reward(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -8905,6 +10966,12 @@ func (ec *executionContext) _Entry(ctx context.Context, sel ast.SelectionSet, ob
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "tier":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Entry_tier(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -9053,6 +11120,44 @@ func (ec *executionContext) _Erasure(ctx context.Context, sel ast.SelectionSet, 
 	return out
 }
 
+var eventRulesImplementors = []string{"EventRules"}
+
+func (ec *executionContext) _EventRules(ctx context.Context, sel ast.SelectionSet, obj *ranking.EventRules) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, eventRulesImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("EventRules")
+		case "kinds":
+			out.Values[i] = ec._EventRules_kinds(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "top":
+			out.Values[i] = ec._EventRules_top(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var leaderboardImplementors = []string{"Leaderboard"}
 
 func (ec *executionContext) _Leaderboard(ctx context.Context, sel ast.SelectionSet, obj *store.Table) graphql.Marshaler {
@@ -9173,6 +11278,30 @@ func (ec *executionContext) _Leaderboard(ctx context.Context, sel ast.SelectionS
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Leaderboard_league(ctx, field, obj)
+				})
+		case "runs":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Leaderboard_runs(ctx, field, obj)
+				})
+		case "runsLeft":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Leaderboard_runsLeft(ctx, field, obj)
+				})
+		case "finalAt":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Leaderboard_finalAt(ctx, field, obj)
+				})
+		case "rewards":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Leaderboard_rewards(ctx, field, obj)
 				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -9383,6 +11512,36 @@ func (ec *executionContext) _LeaderboardSettings(ctx context.Context, sel ast.Se
 			}
 		case "league":
 			out.Values[i] = ec._LeaderboardSettings_league(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "keepRuns":
+			out.Values[i] = ec._LeaderboardSettings_keepRuns(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "maxRuns":
+			out.Values[i] = ec._LeaderboardSettings_maxRuns(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "playersCanPropose":
+			out.Values[i] = ec._LeaderboardSettings_playersCanPropose(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "tiers":
+			out.Values[i] = ec._LeaderboardSettings_tiers(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "finalAfter":
+			out.Values[i] = ec._LeaderboardSettings_finalAfter(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "events":
+			out.Values[i] = ec._LeaderboardSettings_events(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
@@ -9599,6 +11758,34 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "setDivision":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_setDivision(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "proposeScore":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_proposeScore(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "judgeRun":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_judgeRun(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "finalizePeriod":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_finalizePeriod(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "claimReward":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_claimReward(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
@@ -9988,6 +12175,217 @@ func (ec *executionContext) _RankChange(ctx context.Context, sel ast.SelectionSe
 	return out
 }
 
+var rewardImplementors = []string{"Reward"}
+
+func (ec *executionContext) _Reward(ctx context.Context, sel ast.SelectionSet, obj *store.Reward) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, rewardImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Reward")
+		case "period":
+			out.Values[i] = ec._Reward_period(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "entry":
+			out.Values[i] = ec._Reward_entry(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "tier":
+			out.Values[i] = ec._Reward_tier(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "claimedAt":
+			out.Values[i] = ec._Reward_claimedAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var runImplementors = []string{"Run"}
+
+func (ec *executionContext) _Run(ctx context.Context, sel ast.SelectionSet, obj *store.Run) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, runImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Run")
+		case "id":
+			out.Values[i] = ec._Run_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "playerId":
+			out.Values[i] = ec._Run_playerId(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "player":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Run_player(ctx, field, obj)
+				})
+		case "score":
+			out.Values[i] = ec._Run_score(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "scoreText":
+			out.Values[i] = ec._Run_scoreText(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "tiebreakers":
+			out.Values[i] = ec._Run_tiebreakers(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "achievedAt":
+			out.Values[i] = ec._Run_achievedAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "metadata":
+			out.Values[i] = ec._Run_metadata(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "status":
+			out.Values[i] = ec._Run_status(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "reason":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Run_reason(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var runConnectionImplementors = []string{"RunConnection"}
+
+func (ec *executionContext) _RunConnection(ctx context.Context, sel ast.SelectionSet, obj *store.RunPage) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, runConnectionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("RunConnection")
+		case "nodes":
+			out.Values[i] = ec._RunConnection_nodes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "edges":
+			out.Values[i] = ec._RunConnection_edges(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "pageInfo":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._RunConnection_pageInfo(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var runEdgeImplementors = []string{"RunEdge"}
+
+func (ec *executionContext) _RunEdge(ctx context.Context, sel ast.SelectionSet, obj *store.Run) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, runEdgeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("RunEdge")
+		case "cursor":
+			out.Values[i] = ec._RunEdge_cursor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "node":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._RunEdge_node(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var scheduleImplementors = []string{"Schedule"}
 
 func (ec *executionContext) _Schedule(ctx context.Context, sel ast.SelectionSet, obj *ranking.Schedule) graphql.Marshaler {
@@ -10173,6 +12571,12 @@ func (ec *executionContext) _Submission(ctx context.Context, sel ast.SelectionSe
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Submission_followers(ctx, field, obj)
+				})
+		case "run":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Submission_run(ctx, field, obj)
 				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -10396,6 +12800,64 @@ func (ec *executionContext) _Tiebreaker(ctx context.Context, sel ast.SelectionSe
 		case "order":
 			out.Values[i] = ec._Tiebreaker_order(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var tierImplementors = []string{"Tier"}
+
+func (ec *executionContext) _Tier(ctx context.Context, sel ast.SelectionSet, obj *ranking.Tier) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, tierImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Tier")
+		case "name":
+			out.Values[i] = ec._Tier_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "rank":
+			out.Values[i] = ec._Tier_rank(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "percent":
+			out.Values[i] = ec._Tier_percent(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "score":
+			out.Values[i] = ec._Tier_score(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "division":
+			out.Values[i] = ec._Tier_division(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "reward":
+			out.Values[i] = ec._Tier_reward(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -10830,6 +13292,14 @@ func (ec *executionContext) marshalNBoolean2bool(ctx context.Context, sel ast.Se
 	return res
 }
 
+func (ec *executionContext) marshalNClaim2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐClaim(ctx context.Context, sel ast.SelectionSet, v *store.Claim) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Claim!")
+		return graphql.Null
+	}
+	return ec._Claim(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalNCreateLeaderboardInput2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSettings(ctx context.Context, v any) (ranking.Settings, error) {
 	res, err := ec.unmarshalInputCreateLeaderboardInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -10966,6 +13436,51 @@ func (ec *executionContext) marshalNErrorCode2githubᚗcomᚋtiebreakᚋtieb
 		graphql.AddInvalidNullFromMarshaler(ctx, "ErrorCode!")
 	}
 	return res
+}
+
+func (ec *executionContext) unmarshalNEventKind2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐEventKind(ctx context.Context, v any) (ranking.EventKind, error) {
+	tmp, err := scalar.UnmarshalString(v)
+	res := ranking.EventKind(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNEventKind2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐEventKind(ctx context.Context, sel ast.SelectionSet, v ranking.EventKind) graphql.Marshaler {
+	_ = sel
+	res := scalar.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "EventKind!")
+	}
+	return res
+}
+
+func (ec *executionContext) unmarshalNEventKind2ᚕgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐEventKindᚄ(ctx context.Context, v any) ([]ranking.EventKind, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]ranking.EventKind, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNEventKind2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐEventKind(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNEventKind2ᚕgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐEventKindᚄ(ctx context.Context, sel ast.SelectionSet, v []ranking.EventKind) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 16, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNEventKind2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐEventKind(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) unmarshalNFloat2float64(ctx context.Context, v any) (float64, error) {
@@ -11191,6 +13706,101 @@ func (ec *executionContext) marshalNRankStyle2githubᚗcomᚋtiebreakᚋtieb
 	res := scalar.MarshalString(string(v))
 	if res == graphql.Null {
 		graphql.AddInvalidNullFromMarshaler(ctx, "RankStyle!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNReward2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐRewardᚄ(ctx context.Context, sel ast.SelectionSet, v []*store.Reward) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 16, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNReward2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐReward(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNReward2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐReward(ctx context.Context, sel ast.SelectionSet, v *store.Reward) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Reward!")
+		return graphql.Null
+	}
+	return ec._Reward(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNRun2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐRunᚄ(ctx context.Context, sel ast.SelectionSet, v []*store.Run) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 16, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNRun2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐRun(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNRun2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐRun(ctx context.Context, sel ast.SelectionSet, v *store.Run) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Run!")
+		return graphql.Null
+	}
+	return ec._Run(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNRunConnection2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐRunPage(ctx context.Context, sel ast.SelectionSet, v *store.RunPage) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "RunConnection!")
+		return graphql.Null
+	}
+	return ec._RunConnection(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNRunEdge2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐRunᚄ(ctx context.Context, sel ast.SelectionSet, v []*store.Run) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 16, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNRunEdge2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐRun(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNRunEdge2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐRun(ctx context.Context, sel ast.SelectionSet, v *store.Run) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "RunEdge!")
+		return graphql.Null
+	}
+	return ec._RunEdge(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNRunStatus2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐRunStatus(ctx context.Context, v any) (ranking.RunStatus, error) {
+	tmp, err := scalar.UnmarshalString(v)
+	res := ranking.RunStatus(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNRunStatus2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐRunStatus(ctx context.Context, sel ast.SelectionSet, v ranking.RunStatus) graphql.Marshaler {
+	_ = sel
+	res := scalar.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "RunStatus!")
 	}
 	return res
 }
@@ -11455,6 +14065,58 @@ func (ec *executionContext) unmarshalNTiebreakerInput2ᚕgithubᚗcomᚋseed6246
 	return res, nil
 }
 
+func (ec *executionContext) marshalNTier2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐTier(ctx context.Context, sel ast.SelectionSet, v ranking.Tier) graphql.Marshaler {
+	return ec._Tier(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNTier2ᚕgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐTierᚄ(ctx context.Context, sel ast.SelectionSet, v []ranking.Tier) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 16, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNTier2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐTier(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNTier2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐTier(ctx context.Context, sel ast.SelectionSet, v *ranking.Tier) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Tier!")
+		return graphql.Null
+	}
+	return ec._Tier(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNTierInput2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐTier(ctx context.Context, v any) (ranking.Tier, error) {
+	res, err := ec.unmarshalInputTierInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNTierInput2ᚕgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐTierᚄ(ctx context.Context, v any) ([]ranking.Tier, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]ranking.Tier, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNTierInput2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐTier(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) unmarshalNTierInput2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐTier(ctx context.Context, v any) (*ranking.Tier, error) {
+	res, err := ec.unmarshalInputTierInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNTime2timeᚐTime(ctx context.Context, v any) (time.Time, error) {
 	res, err := scalar.UnmarshalTime(v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -11682,6 +14344,38 @@ func (ec *executionContext) marshalOEntry2ᚖgithubᚗcomᚋtiebreakᚋtiebr
 	return ec._Entry(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalOEventRules2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐEventRules(ctx context.Context, sel ast.SelectionSet, v *ranking.EventRules) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._EventRules(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOEventRulesInput2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐEventRules(ctx context.Context, v any) (*ranking.EventRules, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputEventRulesInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalOFloat2ᚖfloat64(ctx context.Context, v any) (*float64, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := graphql.UnmarshalFloatContext(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOFloat2ᚖfloat64(ctx context.Context, sel ast.SelectionSet, v *float64) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	res := graphql.MarshalFloatContext(*v)
+	return graphql.WrapContextMarshaler(ctx, res)
+}
+
 func (ec *executionContext) unmarshalOID2ᚕstringᚄ(ctx context.Context, v any) ([]string, error) {
 	if v == nil {
 		return nil, nil
@@ -11819,6 +14513,32 @@ func (ec *executionContext) marshalOPlayer2ᚖgithubᚗcomᚋtiebreakᚋtieb
 		return graphql.Null
 	}
 	return ec._Player(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalORun2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐRun(ctx context.Context, sel ast.SelectionSet, v *store.Run) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Run(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalORunStatus2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐRunStatus(ctx context.Context, v any) (*ranking.RunStatus, error) {
+	if v == nil {
+		return nil, nil
+	}
+	tmp, err := scalar.UnmarshalString(v)
+	res := ranking.RunStatus(tmp)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalORunStatus2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐRunStatus(ctx context.Context, sel ast.SelectionSet, v *ranking.RunStatus) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := scalar.MarshalString(string(*v))
+	return res
 }
 
 func (ec *executionContext) marshalOSchedule2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSchedule(ctx context.Context, sel ast.SelectionSet, v *ranking.Schedule) graphql.Marshaler {
@@ -12026,6 +14746,30 @@ func (ec *executionContext) unmarshalOTeamRulesInput2ᚖgithubᚗcomᚋseed62466
 	}
 	res, err := ec.unmarshalInputTeamRulesInput(ctx, v)
 	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOTier2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐTier(ctx context.Context, sel ast.SelectionSet, v *ranking.Tier) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Tier(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOTierInput2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐTierᚄ(ctx context.Context, v any) ([]*ranking.Tier, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*ranking.Tier, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNTierInput2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐTier(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
 }
 
 func (ec *executionContext) unmarshalOTime2timeᚐTime(ctx context.Context, v any) (time.Time, error) {

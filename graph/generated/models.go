@@ -118,4 +118,14 @@ type UpdateLeaderboardInput struct {
 	// Adds segments, or changes `playersCanSet` and `values`. It must list those that exist, in full and otherwise unchanged:
 	// what is left out of one goes back to its default. Not on a follower.
 	Segments graphql.Omittable[[]*ranking.Segment] `json:"segments,omitempty"`
+	// Can be turned on, never off. Entries that exist then stand as if `setScore` had written them.
+	KeepRuns          graphql.Omittable[*bool] `json:"keepRuns,omitempty"`
+	MaxRuns           graphql.Omittable[*int]  `json:"maxRuns,omitempty"`
+	PlayersCanPropose graphql.Omittable[*bool] `json:"playersCanPropose,omitempty"`
+	// These two apply to the periods that are not final yet. Finality is never undone, and `finalAt` is never before the change.
+	Tiers      graphql.Omittable[[]*ranking.Tier]     `json:"tiers,omitempty"`
+	FinalAfter graphql.Omittable[*int]                `json:"finalAfter,omitempty"`
+	Events     graphql.Omittable[*ranking.EventRules] `json:"events,omitempty"`
+	// The schedule's `keep`; null keeps all. Raising it brings back no period that had expired.
+	Keep graphql.Omittable[*int] `json:"keep,omitempty"`
 }

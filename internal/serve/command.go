@@ -44,6 +44,9 @@ type Command struct {
 	TrustedProxies     []string `group:"Access" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For counts."`
 	MaxConnections     uint32   `group:"Access" default:"50000" help:"Open websockets and event streams."`
 
+	WebhookURL    string `group:"Webhooks" name:"webhook-url" placeholder:"URL" help:"Where boards' events are posted."`
+	WebhookSecret string `group:"Webhooks" placeholder:"SECRET" help:"Signs them: whsec_ and base64."`
+
 	// Timeouts is for tests. What it leaves zero takes the default.
 	Timeouts wire.Timeouts `kong:"-"`
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/tiebreak/tiebreak/internal/edge"
 	"github.com/tiebreak/tiebreak/internal/edge/admit"
 	"github.com/tiebreak/tiebreak/internal/edge/metrics"
+	"github.com/tiebreak/tiebreak/internal/webhook"
 	"github.com/tiebreak/tiebreak/ranking/live"
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
@@ -61,6 +62,13 @@ func (s *Server) start(ctx context.Context, c *Command) error {
 	if err != nil {
 		return err
 	}
+	var sender *webhook.Sender
+	if c.WebhookURL != "" || c.WebhookSecret != "" {
+		if sender, err = webhook.New(c.WebhookURL, c.WebhookSecret); err != nil {
+			return err
+		}
+		s.closers = append(s.closers, sender.Close)
+	}
 	listener, err := listen(c.Listen, cfg.Auth.Open())
 	if err != nil {
 		return err
@@ -87,6 +95,12 @@ func (s *Server) start(ctx context.Context, c *Command) error {
 		s.Store.ResumeJobs(ctx)
 		return nil
 	})
+	if sender != nil {
+		s.tasks.Go(func() error {
+			s.Store.DeliverEvents(ctx, cfg.Metrics.CountTries(sender.Send))
+			return nil
+		})
+	}
 	if c.Demo {
 		if err := demo.Seed(ctx, s.Store); err != nil {
 			return err
@@ -97,6 +111,7 @@ func (s *Server) start(ctx context.Context, c *Command) error {
 		})
 	}
 	cfg.Metrics.WatchBoards(func() int { return s.Hub.Stats().Boards })
+	cfg.Metrics.WatchBacklog(s.Store.Backlog)
 	cfg.Ready = storage.ready
 	cfg.GraphQL = graph.NewServer(graph.Config{Store: s.Store, Hub: s.Hub, Logger: s.logger, PlayersEditProfile: c.PlayersEditProfile})
 

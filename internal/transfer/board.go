@@ -50,13 +50,16 @@ func (b *board) periodStart() *time.Time {
 	return &b.Period.Start
 }
 
-const familyQuery = `query Family($name: String!) { leaderboard(name: $name) { settings { source } followers { name } } }`
+const familyQuery = `query Family($name: String!) { leaderboard(name: $name) { settings { source keepRuns } followers { name } } }`
 
-// checkFamily notes whether the board has followers, and refuses one that is a follower.
+// checkFamily notes whether the board has followers or keeps runs, and refuses one that is a follower.
 func (b *board) checkFamily(ctx context.Context, client *apiclient.Client) error {
 	var data struct {
 		Leaderboard struct {
-			Settings  struct{ Source *string }
+			Settings struct {
+				Source   *string
+				KeepRuns bool
+			}
 			Followers []struct{}
 		}
 	}
@@ -67,7 +70,7 @@ func (b *board) checkFamily(ctx context.Context, client *apiclient.Client) error
 	if source := data.Leaderboard.Settings.Source; source != nil {
 		return fmt.Errorf("%s is a follower: import into its source, %s", b.name, *source)
 	}
-	b.isFollowed = len(data.Leaderboard.Followers) > 0
+	b.isFollowed, b.Settings.KeepRuns = len(data.Leaderboard.Followers) > 0, data.Leaderboard.Settings.KeepRuns
 	return err
 }
 

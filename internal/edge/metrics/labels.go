@@ -14,6 +14,8 @@ const (
 	noCode = "NONE"
 	// pipeline stands for several commands in one round trip.
 	pipeline = "pipeline"
+
+	delivered, failed = "delivered", "failed"
 )
 
 // label is a label's name, and the values that are there from the start. Any other appears when it is first used.
@@ -25,6 +27,8 @@ type label struct {
 var (
 	// 1006 is a peer that was cut off without a close frame.
 	closeCodes = label{"code", []string{"1000", "1001", "1006", "1009", "1013", "4400", "4401", "4403", "4406", "4408", "4409", "4429", "4500"}}
+
+	tryOutcomes = label{"outcome", []string{delivered, failed}}
 
 	// What a script calls is no round trip, and so is not here.
 	redisCommands = label{"command", []string{

@@ -34,6 +34,7 @@ type Metrics struct {
 	errors       *prometheus.CounterVec
 	redisCalls   *prometheus.HistogramVec
 	redisFailure *prometheus.CounterVec
+	webhookTries *prometheus.CounterVec
 }
 
 // New returns metrics in which every known series is at zero, since an alert cannot see a series rise from nothing.
@@ -66,6 +67,7 @@ func New() *Metrics {
 		errors:        counter("errors_total", "Responses with errors, by the first one's code.", errorCodes()),
 		redisCalls:    histogram("redis_call_seconds", "Round trips to the store, by command.", redisCommands),
 		redisFailure:  counter("redis_failures_total", "Round trips to the store that failed, by command.", redisCommands),
+		webhookTries:  counter("webhook_tries_total", "Requests that this server made to the webhook, by outcome.", tryOutcomes),
 	}
 }
 
