@@ -203,7 +203,7 @@ func (b *Board) sealInTime(ctx context.Context, period int64, isInTurn bool) err
 	done, err := b.writeOnce(ctx, func(r *Rules) (*Table, scripts.Writer, error) {
 		script := r.sealOf(period, r.terms().finalAt(r.endOf(period)))
 		if seal, ok := script.(*scripts.Seal); ok {
-			seal.IsInTurn = isInTurn
+			seal.IsInTurn, seal.IsQuiet = isInTurn, r.expiresBefore(period, seal.FinalAt)
 		}
 		return r.Table(keys.TableID{Period: period}), script, nil
 	})

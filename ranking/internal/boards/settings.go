@@ -21,15 +21,18 @@ func (b *Board) Update(ctx context.Context, edit func(*ranking.Settings)) (Snaps
 		}
 		return r.Current, update, err
 	})
-	if _, err := moderated(done, err); err != nil {
+	if err != nil {
 		return Snapshot{}, err
 	}
-	// If any of these fails, a listing, the job that is stored already or the next period's first score does it.
+	// If a call below fails, the job that is stored already, a listing or the next period's first score does its work.
 	ctx = context.WithoutCancel(ctx)
+	_ = b.expectEvents(ctx, &settings, 0)
+	if done.refusal() != 0 {
+		return Snapshot{}, done.Rules.explain(done.refusal())
+	}
 	if !settings.Visibility.AtLeast(done.Rules.Settings.Visibility) {
 		_ = b.registry.withdraw(ctx, map[*Board]ranking.Visibility{b: settings.Visibility})
 	}
-	_ = b.expectEvents(ctx, &settings, 0)
 	state := done.Rules.state
 	if update.KeptFrom != nil {
 		state.keptFrom = *update.KeptFrom

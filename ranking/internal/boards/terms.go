@@ -59,15 +59,17 @@ func (r *Rules) nextFinalAt(now int64) int64 {
 	if r.Settings.FinalAfter == nil {
 		return Endless
 	}
-	return r.terms().finalAt(r.endOf(max(r.lastFinal(now)+1, r.firstPeriod())))
+	next := r.lastFinal(now) + 1
+	if r.calendar == nil {
+		next = max(next, 0)
+	}
+	return r.terms().finalAt(r.endOf(next))
 }
 
-// firstPeriod is 0 without a schedule, and else before every period.
-func (r *Rules) firstPeriod() int64 {
-	if r.calendar == nil {
-		return 0
-	}
-	return -Endless
+// expiresBefore reports whether keep ends a period before that time.
+func (r *Rules) expiresBefore(period, micros int64) bool {
+	return r.calendar != nil && r.Settings.Schedule.Keep != nil &&
+		r.PeriodAt(time.UnixMicro(micros-1))-period > int64(*r.Settings.Schedule.Keep)
 }
 
 // finalFrom tells scripts when the table's period is final without a seal. It is nil if the period has no end yet.
@@ -105,9 +107,10 @@ func (r *Rules) endTerms(ctx context.Context, edited *ranking.Settings, update *
 	for more := err == nil; more; {
 		more, _, err = r.Board.Announce(ctx)
 	}
-	// The write holds only while these are still the final periods.
-	update.Current = scripts.Period{Start: head.Now, Finish: r.nextFinalAt(head.Now)}
-	if through := r.lastFinal(head.Now); through > r.state.finalThrough {
+	// The write holds only while these are still the final periods. It goes by the clock of the whole family.
+	now := max(head.Now, r.readAtStore())
+	update.Current = scripts.Period{Start: now, Finish: r.nextFinalAt(now)}
+	if through := r.lastFinal(now); through > r.state.finalThrough {
 		update.PastTerms = &scripts.PastTerms{Key: r.Board.Keys.Terms(), Through: through, Text: encode(r.terms())}
 	}
 	return err

@@ -16,6 +16,8 @@ type Seal struct {
 	Level int
 	// IsInTurn is set if every earlier period has been dealt with.
 	IsInTurn bool
+	// IsQuiet is set for a period that expired first, and so has no event.
+	IsQuiet bool
 }
 
 // PastTerms keeps the terms under which periods became final by the clock, up to one.

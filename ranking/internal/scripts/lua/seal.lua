@@ -15,5 +15,5 @@ return writes.run(args, board, writes.SHRINKS, function()
   if call('EXISTS', key) == 1 then return end
   call('SET', key, int(at) .. ' ' .. args.tiers)
   call('ZADD', board.names.index, int(t.period), t.id)
-  if args.layout and args.layout.events then events.announceFinal(board, at) end
+  if args.layout and args.layout.events and not args.isQuiet then events.announceFinal(board, at) end
 end)
