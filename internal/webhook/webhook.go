@@ -43,7 +43,7 @@ func New(rawURL, secret string) (*Sender, error) {
 		return nil, errors.New("--webhook-url: is not an http:// or https:// URL")
 	}
 	signer, err := standardwebhooks.NewWebhook(secret)
-	if key, hasPrefix := strings.CutPrefix(secret, secretPrefix); err != nil || !hasPrefix || len(key) < leastSecretLength {
+	if key, hasPrefix := strings.CutPrefix(secret, secretPrefix); err != nil || !hasPrefix || len(strings.TrimRight(key, "=")) < leastSecretLength {
 		return nil, errors.New("--webhook-secret: must be whsec_ and then at least 24 bytes in base64; make one with: echo whsec_$(openssl rand -base64 32)")
 	}
 	transport := http.DefaultTransport.(*http.Transport).Clone()
