@@ -94,6 +94,7 @@ models:
       segmentValues: { resolver: true }
       runs: { resolver: true }
       runsLeft: { resolver: true }
+      finalAt: { fieldName: WasFinalAt }
       rewards: { resolver: true }
   Run:
     model: github.com/tiebreak/tiebreak/ranking/store.Run

@@ -4456,7 +4456,7 @@ func (ec *executionContext) _Leaderboard_finalAt(ctx context.Context, field grap
 			return ec.fieldContext_Leaderboard_finalAt(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.FinalAt(ctx)
+			return obj.WasFinalAt(ctx)
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {

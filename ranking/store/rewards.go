@@ -13,6 +13,12 @@ import (
 // except that an erased player's row gets a random id.
 func (t *Table) FinalAt(ctx context.Context) (*time.Time, error) { return t.table.FinalAt(ctx) }
 
+// WasFinalAt is [Table.FinalAt] as of the call that returned the table. If it is set, the table's Total and
+// all that is read from it are the final ones, in whatever order the calls are made.
+func (t *Table) WasFinalAt(ctx context.Context) (*time.Time, error) {
+	return boards.Snapshot{Table: t.table, Version: t.Version, Now: t.takenAt}.WasFinalAt(ctx)
+}
+
 // Finalize makes the ended period that contains periodAt final, and returns it. A board without a schedule
 // needs no periodAt, and ends at its ClosesAt. Repeating the call changes nothing.
 func (s *Store) Finalize(ctx context.Context, board string, periodAt *time.Time) (*Table, error) {

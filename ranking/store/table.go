@@ -22,6 +22,8 @@ type Table struct {
 
 	store *Store
 	table *boards.Table
+	// takenAt is the [boards.Snapshot]'s Now.
+	takenAt int64
 	// confirmed is set for a table that was assumed.
 	confirmed *atomic.Bool
 	// skipsListings is set by [Table.WithoutSegments].
@@ -30,7 +32,9 @@ type Table struct {
 
 func (s *Store) tableOf(snapshot boards.Snapshot) *Table {
 	t := snapshot.Table
-	return &Table{Settings: t.Rules.Settings, Period: t.Period, Version: snapshot.Version, Total: snapshot.Total, store: s, table: t}
+	return &Table{
+		Settings: t.Rules.Settings, Period: t.Period, Version: snapshot.Version, Total: snapshot.Total, store: s, table: t, takenAt: snapshot.Now,
+	}
 }
 
 // sibling returns another table that is read as this one is.
@@ -106,7 +110,7 @@ func (t *Table) AssumeIn(scope ranking.Scope) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	other := t.sibling(boards.Snapshot{Table: scoped, Version: t.Version})
+	other := t.sibling(boards.Snapshot{Table: scoped, Version: t.Version, Now: t.takenAt})
 	other.confirmed = t.confirmed
 	return other, nil
 }

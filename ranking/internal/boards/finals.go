@@ -25,6 +25,7 @@ type Outcome struct {
 	// Row is nil unless a player was named, and has one in the table that decides their reward.
 	Row *Row
 
+	version            int64
 	isSealed, isBanned bool
 }
 
@@ -64,7 +65,7 @@ func (b *Board) outcomes(ctx context.Context, playerID *string, periods ...int64
 		}
 		outcomes := make([]Outcome, len(periods))
 		for i, period := range periods {
-			outcomes[i] = Outcome{Table: r.Table(keys.TableID{Period: period}), isBanned: reply.Bool(3)}
+			outcomes[i] = Outcome{Table: r.Table(keys.TableID{Period: period}), version: head.Version, isBanned: reply.Bool(3)}
 			if err := outcomes[i].read(reply.List(4).List(i), head.Now); err != nil {
 				return nil, records.Damaged(err)
 			}
@@ -126,6 +127,15 @@ func (t *Table) FinalAt(ctx context.Context) (*time.Time, error) {
 	return o.FinalAt, err
 }
 
+// WasFinalAt is [Table.FinalAt], but nil if the period may have changed since the snapshot was taken.
+func (s Snapshot) WasFinalAt(ctx context.Context) (*time.Time, error) {
+	o, err := s.Rules.Board.outcome(ctx, nil, s.ID.Period)
+	if o.FinalAt != nil && o.FinalAt.UnixMicro() > max(s.Now, s.Version) && o.version != s.Version {
+		return nil, nil
+	}
+	return o.FinalAt, err
+}
+
 // tiersMemo lets all the entries of a period's tables share one read. It holds for as long as the rules do:
 // a period that becomes final meanwhile does so with these tiers.
 type tiersMemo struct {
@@ -182,6 +192,7 @@ func (b *Board) Finalize(ctx context.Context, periodAt *time.Time) (Snapshot, er
 		}
 		return table, r.sealOf(period, r.endOf(period)), nil
 	})
+	done.Now = Endless // whenever it became final, that was by now
 	sealed, err := moderated(done, err)
 	return sealed.Snapshot, err
 }

@@ -41,7 +41,8 @@ func (t *Table) SeatOf(ctx context.Context, playerID string) (Seat, Header, erro
 	answer, head, err := t.lookUp(ctx, playerID, true)
 	seat := Seat{Next: t.Rules.division(answer.Int(2))}
 	if scope := answer.Text(0); scope != "" {
-		seat.League = Snapshot{t.Rules.Table(keys.TableID{Period: t.ID.Period, Scope: scope}), head.Version, answer.Int(1)}
+		head.Total = answer.Int(1)
+		seat.League = head.Of(t.Rules.Table(keys.TableID{Period: t.ID.Period, Scope: scope}))
 	}
 	return seat, head, err
 }

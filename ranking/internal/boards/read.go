@@ -36,7 +36,9 @@ type Header struct {
 }
 
 // Of returns the size and version as a snapshot of the table that was read.
-func (h Header) Of(t *Table) Snapshot { return Snapshot{t, h.Version, h.Total} }
+func (h Header) Of(t *Table) Snapshot {
+	return Snapshot{Table: t, Version: h.Version, Total: h.Total, Now: h.Now}
+}
 
 // Answer is shared by the equal reads of a batch.
 type Answer struct {

@@ -46,7 +46,7 @@ func (b *Board) Update(ctx context.Context, edit func(*ranking.Settings)) (Snaps
 	if err != nil {
 		return Snapshot{}, err
 	}
-	return Snapshot{updated.Table(done.ID), done.Version, done.Total}, nil
+	return Snapshot{Table: updated.Table(done.ID), Version: done.Version, Total: done.Total}, nil
 }
 
 // edited returns the normalized settings that edit makes, unless it changes what it may not.

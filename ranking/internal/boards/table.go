@@ -83,4 +83,6 @@ type Snapshot struct {
 	*Table
 	Version int64
 	Total   int
+	// Now is the board's clock at that moment, or 0 if only the version tells.
+	Now int64
 }

@@ -33,7 +33,7 @@ func (l *ledger) applied(i int, sc *Score, table keys.TableID, move records.Move
 	a := Applied{Snapshot: l.current, Move: move, Note: records.Note{Metadata: sc.Metadata}, Replayed: replayed}
 	switch {
 	case replayed && table != l.current.ID:
-		a.Snapshot = Snapshot{l.current.Rules.Table(table), l.current.Version, move.Total}
+		a.Snapshot = Snapshot{Table: l.current.Rules.Table(table), Version: l.current.Version, Total: move.Total}
 	case replayed:
 	case move.Kind == records.Moved:
 		l.moved = append(l.moved, sc)
@@ -55,7 +55,7 @@ func readVerdicts(done written, scores []*Score) error {
 	followers := make([]ledger, len(r.followers))
 	for n, follower := range r.followers {
 		part := done.rest.List(2).List(n)
-		followers[n] = ledger{current: Snapshot{follower.Current, part.Int64(0), part.Int(1)}, earlier: part.List(2)}
+		followers[n] = ledger{current: Snapshot{Table: follower.Current, Version: part.Int64(0), Total: part.Int(1)}, earlier: part.List(2)}
 	}
 	for i, sc := range scores {
 		v, err := verdicts.Verdict()

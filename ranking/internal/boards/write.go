@@ -63,7 +63,7 @@ func (b *Board) write(ctx context.Context, w *writer, plan plan) (written, error
 			case err != nil:
 				return written{}, b.goneOr(ctx, err)
 			case status == "ok":
-				return written{Snapshot{table, reply.Int64(1), reply.Int(2)}, reply.Text(3), reply[4:]}, nil
+				return written{Snapshot{Table: table, Version: reply.Int64(1), Total: reply.Int(2)}, reply.Text(3), reply[4:]}, nil
 			case status == "gone":
 				return written{}, b.gone
 			case status == "late" && unsure:
