@@ -6,6 +6,9 @@ local call = redis.call
 local board, _, now = writes.open(args)
 local player, action, bans = args.player, args.action, board.names.bans
 
+-- Not even a new period is announced for this, which on a closed follower would tell of its source's ban.
+if action == 'leave' and board.revision == args.revision and finals.has(board) then return { 'ok', board.version, args.table.total, '' } end
+
 local edits, restores = {}, false
 local function plan(on, isBanned)
   if finals.has(on) then return end
