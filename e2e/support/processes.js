@@ -19,9 +19,10 @@ process.once("SIGTERM", () => process.exit(1));
  * @param {string} command
  * @param {string[]} args
  * @param {RegExp} ready
+ * @param {Record<string, string>} [env] added to this process's
  */
-async function launch(command, args, ready) {
-  const child = spawn(command, args, { stdio: ["ignore", "pipe", "pipe"] });
+export async function launch(command, args, ready, env) {
+  const child = spawn(command, args, { env: { ...process.env, ...env }, stdio: ["ignore", "pipe", "pipe"] });
   const killWithUs = () => child.kill("SIGKILL");
   process.once("exit", killWithUs);
   const closed = new Promise((resolve) => child.once("close", resolve));

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { after, test } from "node:test";
 import { adminKey, createBoard, serverKey } from "../../e2e/support/boards.js";
+import { listen } from "../../e2e/support/http.js";
 import { startServer } from "../../e2e/support/processes.js";
 import { createGame } from "./game.js";
 import { submitScore } from "./submit.js";
@@ -12,12 +12,6 @@ const jwtSecret = "secret-of-the-game-server-example-test";
 const server = await startServer("--admin-key", adminKey, "--server-key", serverKey, "--jwt-secret", jwtSecret);
 after(server.stop);
 await createBoard(server, { name: "dice", aggregation: "SUM", visibility: "PLAYERS", maxScore: 6 }, {}, adminKey);
-
-async function listen(t, httpServer) {
-  await once(httpServer.listen(0, "127.0.0.1"), "listening");
-  t.after(() => httpServer.close());
-  return `http://127.0.0.1:${httpServer.address().port}`;
-}
 
 /** Passes every request on to Tiebreak, and lets each of `mishaps` answer one in place of Tiebreak's reply. */
 async function unreliableProxy(t, ...mishaps) {

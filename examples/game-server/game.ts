@@ -2,9 +2,12 @@
 import { randomInt, randomUUID } from "node:crypto";
 import { createServer, type IncomingMessage, type Server } from "node:http";
 import { errors, jwtVerify, SignJWT } from "jose";
-import { Refusal, submitScore, type Tiebreak } from "./submit.js";
+import { WebhookVerificationError } from "standardwebhooks";
+import { submitScore } from "./submit.js";
+import { Refusal, type Tiebreak } from "./tiebreak.js";
+import type { Receiver } from "./webhook.js";
 
-export function createGame(tiebreak: Tiebreak, jwtSecret: string): Server {
+export function createGame(tiebreak: Tiebreak, jwtSecret: string, receive?: Receiver): Server {
   const secret = new TextEncoder().encode(jwtSecret);
 
   // Everyone is a guest here. A real game takes the id from its own login.
@@ -30,9 +33,11 @@ export function createGame(tiebreak: Tiebreak, jwtSecret: string): Server {
     try {
       if (route === "POST /join") reply(200, await join());
       else if (route === "POST /roll") reply(200, await roll(request));
+      else if (route === "POST /webhook" && receive) await receive(request).then(() => reply(200, {}));
       else reply(404, { error: "POST to /join, then to /roll with the token" });
     } catch (error) {
-      const status = error instanceof errors.JOSEError ? 401 : error instanceof Refusal ? 409 : 503;
+      const isUnverified = error instanceof errors.JOSEError || error instanceof WebhookVerificationError;
+      const status = isUnverified ? 401 : error instanceof Refusal ? 409 : 503;
       reply(status, { error: (error as Error).message });
     }
   });
