@@ -17,6 +17,7 @@ type fixture struct {
 	name     string
 	settings string // more fields of CreateLeaderboardInput
 	players  int
+	runs     int                             // scores for each player, if more than one
 	values   func(player int) []segmentValue // may be nil
 	inOrder  bool                            // slower, but gives league seats in the order of the ids
 }
@@ -24,11 +25,14 @@ type fixture struct {
 type segmentValue struct{ segment, value string }
 
 // firstScores gives every system the same board.
-func firstScores(players int) []row {
+func firstScores(players int) []row { return scoresOf(players, players) }
+
+// scoresOf deals count scores to the players in turn.
+func scoresOf(players, count int) []row {
 	random := rand.New(rand.NewPCG(1, 1))
-	rows := make([]row, players)
-	for player := range rows {
-		rows[player] = row{player: player, score: random.IntN(scoreRange)}
+	rows := make([]row, count)
+	for i := range rows {
+		rows[i] = row{player: i % players, score: random.IntN(scoreRange)}
 	}
 	return rows
 }
@@ -52,7 +56,7 @@ func (s *system) fill(ctx context.Context, boards ...fixture) error {
 		empty = append(empty, f)
 	}
 	for _, f := range empty {
-		if err := s.submitAll(ctx, f, firstScores(f.players)); err != nil {
+		if err := s.submitAll(ctx, f, scoresOf(f.players, f.players*max(f.runs, 1))); err != nil {
 			return err
 		}
 	}

@@ -16,9 +16,8 @@ func (b *bench) followers(ctx context.Context) error {
 	boards := []fixture{
 		{name: source, settings: countrySegment, players: b.TablePlayers,
 			values: func(int) []segmentValue { return []segmentValue{{"country", "SE"}} }},
-		{name: "weekly", settings: `source: "` + source + `" ` + schedule("WEEK")},
-		{name: "daily", settings: `source: "` + source + `" ` + schedule("DAY")},
 	}
+	boards = append(boards, followersOf(source)...)
 	var names []string
 	sixScores := request{inputs: 1, rows: 1, writes: true, parts: familyTables}
 	for i := range familyTables {

@@ -66,8 +66,7 @@ func (l load) repeat(ctx context.Context, c *conn, index int, start time.Time) (
 			break
 		}
 		for i := range inputs {
-			// Connections share no players, or Podium's submit, which is not atomic, could return another's score.
-			inputs[i] = row{player: l.system.firstPlayer + rand.IntN(l.system.players/l.connections)*l.connections + index, score: rand.IntN(scoreRange)}
+			inputs[i] = row{player: l.playerFor(index), score: rand.IntN(scoreRange)}
 		}
 		if err := c.exchange(inputs); err != nil {
 			return nil, err
@@ -75,6 +74,14 @@ func (l load) repeat(ctx context.Context, c *conn, index int, start time.Time) (
 		latencies = append(latencies, time.Since(start)-sent)
 	}
 	return latencies, ctx.Err()
+}
+
+// playerFor keeps the connections' players apart, or Podium's submit, which is not atomic, could return another's score.
+func (l load) playerFor(connection int) int {
+	if l.system.isShared {
+		return l.system.firstPlayer
+	}
+	return l.system.firstPlayer + rand.IntN(l.system.players/l.connections)*l.connections + connection
 }
 
 // pacedScores is the steady stream of writes behind mixed and watchers.

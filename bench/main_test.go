@@ -69,12 +69,15 @@ func TestEveryWorkloadRunsAtATinySize(t *testing.T) {
 
 	for _, label := range []string{"Tiebreak", "Bare Redis", "Bare gorilla", "20 watchers", "2 watchers", "1500 players", "200 players",
 		"One score", "Six scores", "20 leagues", "10 leagues", "200 members", "10 members", "Segment", "League", "Teams", "Plain board",
-		"Ends", "Expires", "Is reset", "2 leagues", "One table", "Follower"} {
+		"Ends", "Expires", "Is reset", "2 leagues", "One table", "Follower",
+		"200 runs", "10 runs", "Keeps runs", "Events", "No events", "Void", "Erase", "Void, two followers", "Erase, two followers",
+		"Two followers", "No followers"} {
 		assert.Regexp(t, `(?m)^ +`+label+` +\d`, out.String())
 	}
 	tables := strings.Split(strings.TrimSpace(out.String()), "\n\n")
 	const onOtherTables = 2 + 2 + 2 + 6 + 1 + 1 + 1
-	assert.Len(t, tables, plainTables(o)+onOtherTables)
+	const onRunsAndEvents = 1 + 1 + 2 + 1 + 1
+	assert.Len(t, tables, plainTables(o)+onOtherTables+onRunsAndEvents)
 }
 
 // plainTables counts what the workloads on the plain board print. Scale prints a table for each request.

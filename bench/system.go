@@ -18,9 +18,11 @@ var adminKey, serverKey = rand.Text() + rand.Text(), rand.Text() + rand.Text()
 // system is one side of a comparison: a server, and the Redis that holds its filled board.
 type system struct {
 	name        string
-	binary      string // empty unless the server is a Tiebreak
+	binary      string   // empty unless the server is a Tiebreak
+	flags       []string // more for the binary
 	players     int
-	firstPlayer int // a load picks among the players from this one on
+	firstPlayer int  // a load picks among the players from this one on
+	isShared    bool // all of a load's connections send for firstPlayer
 	server      process
 	redis       process
 	client      *redis.Client
@@ -56,6 +58,13 @@ func (s *system) among(first, players int) *system {
 	return &pool
 }
 
+// only is the same system, for a load whose connections all send for one player.
+func (s *system) only(player int) *system {
+	one := *s
+	one.firstPlayer, one.isShared = player, true
+	return &one
+}
+
 func (s *system) close() {
 	s.server.close()
 	_ = s.client.Close()
@@ -84,8 +93,9 @@ func startWithBoards(ctx context.Context, name, binary, redisAddr string, boards
 // restartServer gives the system a new Tiebreak process, whose memory owes nothing to earlier workloads.
 func (s *system) restartServer(ctx context.Context) (err error) {
 	s.server.close()
-	s.server, err = start(ctx, serverReady, os.Stderr, s.binary, "--listen", "127.0.0.1:0", "--redis-url", "redis://"+s.redis.addr,
-		"--key-prefix", board, "--admin-key", adminKey, "--server-key", serverKey)
+	flags := []string{"--listen", "127.0.0.1:0", "--redis-url", "redis://" + s.redis.addr,
+		"--key-prefix", board, "--admin-key", adminKey, "--server-key", serverKey}
+	s.server, err = start(ctx, serverReady, os.Stderr, s.binary, append(flags, s.flags...)...)
 	if err == nil {
 		log.Printf("%s is process %d at http://%s", s.name, s.server.pid, s.server.addr)
 	}

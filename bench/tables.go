@@ -15,7 +15,7 @@ const (
 	countrySegment = `segments: [{name: "country"}]`
 )
 
-// tableWorkloads are those on followers, segments, teams and leagues. Each starts a server and a Redis of its own.
+// tableWorkloads are those on followers, segments, teams, leagues, runs and events. Each starts a server and a Redis of its own.
 var tableWorkloads = map[string]func(*bench, context.Context) error{
 	"followers":      (*bench).followers,
 	"leagues":        (*bench).leagues,
@@ -24,6 +24,11 @@ var tableWorkloads = map[string]func(*bench, context.Context) error{
 	"period":         (*bench).period,
 	"league-sockets": (*bench).leagueSockets,
 	"table-memory":   (*bench).tableMemory,
+	"runs":           (*bench).runs,
+	"keep-runs":      (*bench).keepRuns,
+	"events":         (*bench).events,
+	"void-erase":     (*bench).voidAndErase,
+	"run-memory":     (*bench).runMemory,
 }
 
 func isOnOtherTables(name string) bool { return tableWorkloads[name] != nil }
@@ -40,6 +45,14 @@ func (b *bench) startOwn(ctx context.Context, boards ...fixture) (*system, error
 // schedule starts its period an hour ago, so that none ends during a run.
 func schedule(unit string) string {
 	return fmt.Sprintf(`schedule: {unit: %s, keep: 1, anchor: %q}`, unit, time.Now().Add(-time.Hour).UTC().Format(time.RFC3339))
+}
+
+// followersOf returns a weekly and a daily board that follow the source.
+func followersOf(source string) []fixture {
+	return []fixture{
+		{name: "weekly", settings: `source: "` + source + `" ` + schedule("WEEK")},
+		{name: "daily", settings: `source: "` + source + `" ` + schedule("DAY")},
+	}
 }
 
 func weeklyLeagues(size int) string {
