@@ -103,13 +103,15 @@ test("each winner is paid once, though the game server is killed halfway", async
   assert.deepEqual(await Promise.race([halfway, answered]), [], "the event is not answered before all are paid");
   await (await game).stop("SIGKILL");
   signals.emit("killed");
+  // A retry that came too soon would fail, and double Tiebreak's pause.
+  game = once(signals, "restart").then(() => startGame(t, tiebreakUrl, ledgerFile));
   assert.equal((await paymentsIn(ledgerFile)).length, 59);
 
   await appendFile(ledgerFile, '{"key":"torn'); // as a power cut leaves it
   await admin(`banPlayer(leaderboard: "${leaderboard}", playerId: "p70") { changed }`);
   await admin(`erasePlayer(playerId: "p80") { entriesRemoved }`);
   await admin(`claimReward(${week}, playerId: "p90", idempotencyKey: "paid-by-support") { granted }`);
-  game = startGame(t, tiebreakUrl, ledgerFile);
+  signals.emit("restart");
 
   assert.deepEqual(await answered, [200]);
   const winners = Object.keys(numberedScores(120)).map((playerId, above) => [playerId, above < 3 ? 100 : 10]);
