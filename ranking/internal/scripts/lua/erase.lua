@@ -3,7 +3,7 @@ local boards, commit, entries, finals = require('boards'), require('commit'), re
 local leagues, runs, scopes, starts = require('leagues'), require('runs'), require('scopes'), require('starts')
 local writes = require('writes')
 local call, player = redis.call, args.player
-local RUNS_PER_STEP = 500
+local RUNS_PER_STEP = 250
 
 local first, firstTable = writes.open(args)
 local isCurrent = firstTable.period == args.current.index
