@@ -16,8 +16,16 @@ var everyEvent = &ranking.EventRules{Kinds: []ranking.EventKind{
 	ranking.LeaderChanged, ranking.PlayersPassed, ranking.PeriodEnded, ranking.PeriodFinal, ranking.RunProposed,
 }}
 
-// receive delivers events and runs jobs until it has that many, which it prints.
+// receive prints what deliver returns.
 func (w *world) receive(count int) (lines []string) {
+	for _, e := range w.deliver(count) {
+		lines = append(lines, eventLine(e))
+	}
+	return lines
+}
+
+// deliver delivers events and runs jobs until it has that many.
+func (w *world) deliver(count int) (received []*Event) {
 	ctx, stop := context.WithTimeout(w.Context(), time.Minute)
 	var services sync.WaitGroup
 	defer services.Wait()
@@ -33,14 +41,14 @@ func (w *world) receive(count int) (lines []string) {
 			return ctx.Err()
 		})
 	})
-	for len(lines) < count && ctx.Err() == nil {
+	for len(received) < count && ctx.Err() == nil {
 		select {
 		case e := <-events:
-			lines = append(lines, eventLine(e))
+			received = append(received, e)
 		case <-ctx.Done():
 		}
 	}
-	return lines
+	return received
 }
 
 func eventLine(e *Event) string {

@@ -29,7 +29,7 @@ func (r *familyRun) tables() map[tableOf]string {
 			}
 			for _, scope := range m.scopes() {
 				for _, e := range m.in(scope).sorted() {
-					printed[tableOf{m, scope}] += fmt.Sprintln(e.arrival, e.metadata, e.values)
+					printed[tableOf{m, scope}] += fmt.Sprintln(e.player, e.columns, e.at.UnixMicro(), e.arrival, e.metadata, e.values)
 				}
 			}
 			for player := range m.shown {

@@ -69,6 +69,9 @@ type member struct {
 	owesReset bool
 	// named are the players who have had a row or a ban, and whose erasure may so take a version.
 	named map[string]bool
+	// events are those that wait, and endedAt the last ClosesAt that one told of.
+	events  []modelEvent
+	endedAt *time.Time
 }
 
 func (r *familyRun) turnTo(b *member) *member {
@@ -98,6 +101,7 @@ func (r *familyRun) segment(n int) ranking.Segment {
 func (r *familyRun) addFollower() {
 	settings := r.family[0].Settings
 	settings.Source, settings.Name, settings.ClosesAt = new(settings.Name), "to-"+pick(r.random, "a", "b", "c"), nil
+	settings.KeepRuns, settings.MaxRuns, settings.Tiers, settings.FinalAfter = false, nil, nil, nil
 	settings.Aggregation = pick(r.random, ranking.Best, ranking.Latest, ranking.Sum)
 	settings.Ranks = pick(r.random, ranking.Unique, ranking.Shared, ranking.Dense)
 	settings.OpensAt = pick(r.random, nil, nil, nil, new(r.now.Add(day)))

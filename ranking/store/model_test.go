@@ -15,6 +15,7 @@ import (
 type modelBoard struct {
 	ranking.Settings
 	periods  []*model
+	expired  int // how many of the periods
 	banned   map[string]bool
 	receipts map[[2]string]*modelReceipt // by player and idempotency key
 	arrivals int
@@ -29,6 +30,7 @@ type modelReceipt struct {
 	submission Submission
 	result     string
 	followers  map[*modelBoard]string
+	run        *modelAttempt
 }
 
 func newModelBoard(settings ranking.Settings) *modelBoard {
@@ -41,8 +43,12 @@ func newModelBoard(settings ranking.Settings) *modelBoard {
 func (b *modelBoard) startPeriod() {
 	b.periods = append(b.periods, new(model))
 	b.emptyPeriod()
-	if kept := b.kept(); kept < len(b.periods) {
-		b.ago(kept).fixResults()
+	b.expire()
+}
+
+func (b *modelBoard) expire() {
+	for ; b.expired < len(b.periods)-b.kept(); b.expired++ {
+		b.periods[b.expired].fixResults()
 	}
 }
 
@@ -50,6 +56,7 @@ func (b *modelBoard) emptyPeriod() {
 	*b.ago(0) = model{
 		modelBoard: b, shown: map[string]*modelEntry{}, hidden: map[string]*modelEntry{},
 		teams: map[ranking.Scope]*modelTeam{}, seats: map[string]ranking.Scope{}, seatsGiven: map[int]int{},
+		starts: map[string]modelStart{}, tries: map[string]int{},
 	}
 }
 
@@ -66,9 +73,9 @@ func (b *modelBoard) ago(n int) *model { return b.periods[len(b.periods)-1-n] }
 // kept counts the periods that can be read, the current one too.
 func (b *modelBoard) kept() int {
 	if b.Schedule == nil || b.Schedule.Keep == nil {
-		return len(b.periods)
+		return len(b.periods) - b.expired
 	}
-	return min(len(b.periods), 1+*b.Schedule.Keep)
+	return min(len(b.periods)-b.expired, 1+*b.Schedule.Keep)
 }
 
 // setBanned reports whether that changed anything.
@@ -89,9 +96,11 @@ func (b *modelBoard) applyBans(player string) {
 		if b.isOut(player) {
 			from, to = to, from
 		}
-		if from[player] != nil {
+		if from[player] != nil && m.final == nil {
 			to[player] = from[player]
-			delete(from, player)
+			if delete(from, player); !b.isOut(player) {
+				m.seat(player) // a run that was counted during the ban took none
+			}
 		}
 	}
 }
@@ -99,6 +108,7 @@ func (b *modelBoard) applyBans(player string) {
 // erase counts the player's entries in the kept periods, and in all.
 func (b *modelBoard) erase(player string) (kept, stored int) {
 	for ago := range b.periods {
+		delete(b.ago(ago).tries, player)
 		if delete(b.ago(ago).seats, player); b.ago(ago).remove(player) {
 			if stored++; ago < b.kept() {
 				kept++
@@ -120,6 +130,11 @@ type model struct {
 	teams      map[ranking.Scope]*modelTeam // the listed ones, by the scope of their members
 	seats      map[string]ranking.Scope
 	seatsGiven map[int]int // by division
+
+	starts map[string]modelStart // by player
+	tries  map[string]int
+	final  *modelFinal // nil until the period is
+	leader string      // as of the last event
 }
 
 // remove reports whether there was an entry.
@@ -127,6 +142,7 @@ func (m *model) remove(player string) bool {
 	had := m.shown[player] != nil || m.hidden[player] != nil
 	delete(m.shown, player)
 	delete(m.hidden, player)
+	m.startAfresh(player)
 	return had
 }
 

@@ -156,7 +156,9 @@ func (r *modelRun) write() {
 
 func (r *modelRun) remove(player string) {
 	m, periodAt := r.period()
-	r.equal(m.remove(player), must(r.Remove(r.Context(), Removal{Board: r.name, PlayerID: player, PeriodAt: &periodAt})).Changed)
+	if removal, err := r.Remove(r.Context(), Removal{Board: r.name, PlayerID: player, PeriodAt: &periodAt}); !r.isRefusedAsFinal(m, err) {
+		r.equal(m.remove(player), must(removal, err).Changed)
+	}
 }
 
 // unban prefers a player who is banned, and returns the one that it took.
@@ -187,6 +189,9 @@ func (r *modelRun) correct() {
 		Board: r.name, PlayerID: e.player, Score: s.Score, Tiebreakers: s.Tiebreakers, Metadata: []byte(cmp.Or(e.metadata, "null")),
 		AchievedAt: s.AchievedAt, PeriodAt: &periodAt,
 	})
+	if r.isRefusedAsFinal(m, err) {
+		return
+	}
 	if r.equal(map[bool]ranking.Code{true: ranking.PlayerBanned}[m.isOut(e.player)], ranking.CodeOf(err)); err != nil {
 		return
 	}
@@ -205,6 +210,7 @@ func (r *modelRun) correct() {
 	} else {
 		m.put(e)
 	}
+	m.startAfresh(e.player)
 	r.equal(m.rank(e.player), &result.Entry.Rank)
 }
 
