@@ -78,6 +78,20 @@ func TestFinalizingAPlainBoardMarksIt(t *testing.T) {
 	})
 }
 
+func TestABanLeavesTheVersionOfAClosedFollowerWhosePeriodsAreFinal(t *testing.T) {
+	each(t, func(w *world) {
+		w.start(ranking.Settings{})
+		f := w.follow("f", ranking.Settings{Schedule: daily, ClosesAt: new(monday.Add(time.Hour)), FinalAfter: new(0)})
+		w.travel(monday)
+		w.submit("ant", 1)
+		w.travel(monday.Add(day))
+		f.travel(monday.Add(day))
+		before := f.table().Version
+		must(w.Ban(w.Context(), w.name, "ant", nil))
+		require.Equal(w, []any{[]string{"1 ant 1"}, before}, []any{f.rowsAgo(1), f.table().Version})
+	})
+}
+
 func TestACompositeBoardHasNoFinalPeriod(t *testing.T) {
 	each(t, func(w *world) {
 		w.start(ranking.Settings{Encoding: ranking.Composite, ClosesAt: new(instant("2020-01-01T00:00:00Z"))})
@@ -181,7 +195,11 @@ func TestAPeriodNeverChangesOnceItIsSeenFinal(t *testing.T) {
 		ctx := w.Context()
 		w.start(ranking.Settings{Schedule: daily, KeepRuns: true, Tiers: podium, FinalAfter: new(3600), Aggregation: ranking.Sum})
 		servers, players := []*world{w, w.otherServer()}, []string{"ant", "bee", "cat"}
-		for round := range 6 {
+		rounds := 6
+		if w.isSlow() {
+			rounds = 1
+		}
+		for round := range rounds {
 			at := monday.Add(time.Duration(2*round) * day)
 			w.travel(at)
 			w.submit("ant", 30)

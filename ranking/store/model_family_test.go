@@ -27,8 +27,8 @@ func TestRandomOperationsOnAFamilyMatchARecomputation(t *testing.T) {
 		exact := slices.DeleteFunc(everyCombination(), func(s ranking.Settings) bool { return s.Encoding != ranking.Exact })
 		seen, finished := map[string]int{}, 0
 		for seed := range *familySeeds {
-			if strings.HasSuffix(w.Name(), "embedded") && seed%9 != 7 {
-				continue // it runs the same scripts, many times slower
+			if w.isSlow() && seed%9 != 7 {
+				continue
 			}
 			w.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 				defer w.flush() // or the next family would start at this one's clock

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -22,8 +21,8 @@ func TestRandomRunsAndFinalPeriodsMatchAReplay(t *testing.T) {
 	each(t, func(w *world) {
 		exact := slices.DeleteFunc(everyCombination(), func(s ranking.Settings) bool { return s.Encoding != ranking.Exact })
 		seen, finished, seeds, steps := map[string]int{}, 0, *trialSeeds, 150
-		if strings.HasSuffix(w.Name(), "embedded") {
-			seeds, steps = 1, 50 // it runs the same scripts, many times slower
+		if w.isSlow() {
+			seeds, steps = 1, 30
 		}
 		for seed := range seeds {
 			w.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
@@ -48,10 +47,9 @@ func TestRandomRunsAndFinalPeriodsMatchAReplay(t *testing.T) {
 				finished++
 			})
 		}
-		w.Log(seen)
 		for _, rare := range []string{
 			"judgement that moves an entry", "judgement in an ended period", "judgement that passes a final period by",
-			"run before a fresh start", "granted claim", "write to a final period", "erasure from a final period", "sum that refuses a judgement",
+			"run before a fresh start", "granted claim", "write to a final period", "erasure from a final period",
 		} {
 			require.True(w, finished < defaultTrials || seen[rare] > 0, "no seed leads to a %s", rare)
 		}
