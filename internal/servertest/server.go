@@ -25,6 +25,9 @@ const (
 	JWTSecret = "jwt-secret-for-tests-0123456789abcdef"
 )
 
+// WebhookSecret is a valid --webhook-secret.
+const WebhookSecret = "whsec_d2ViaG9vay1zZWNyZXQtZm9yLXRlc3RzLTAxMjM0NTY="
+
 // Patience is how long a helper waits for the server before it fails the test.
 const Patience = 30 * time.Second
 
