@@ -36,13 +36,18 @@ type fixture struct {
 	client redis.UniversalClient
 }
 
-// afterAFailure runs test where the job has stopped at its second step.
-func afterAFailure(t *testing.T, test func(f fixture)) {
+func withNoJobs(t *testing.T, test func(f fixture)) {
 	t.Parallel()
 	redistest.Each(t, func(t *testing.T, client redis.UniversalClient) {
 		l := link.New(client, 0, slog.New(slog.DiscardHandler))
-		f := fixture{t, Runner{Link: l, Clock: clock.New(l), Keys: keys.Space{Prefix: "p"}}, client}
-		require.ErrorIs(t, f.Runner.Run(t.Context(), counting(new([]string), stopAt("1 x"))), errStopped)
+		test(fixture{t, Runner{Link: l, Clock: clock.New(l), Keys: keys.Space{Prefix: "p"}}, client})
+	})
+}
+
+// afterAFailure runs test where the job has stopped at its second step.
+func afterAFailure(t *testing.T, test func(f fixture)) {
+	withNoJobs(t, func(f fixture) {
+		require.ErrorIs(f, f.Runner.Run(f.Context(), counting(new([]string), stopAt("1 x"))), errStopped)
 		test(f)
 	})
 }
