@@ -81,6 +81,13 @@ func TestSilentRedisFailsRequestsInTime(t *testing.T) {
 
 // serveInMemory returns a way to run an operation as an admin, without the listener that would stop a bubble's clock.
 func serveInMemory(t *testing.T, client *redis.Client) func(operation string) ranking.Code {
+	t.Cleanup(func() { time.Sleep(patience) }) // In the bubble's time: calls that nobody waits for any more run out.
+	post := graphOn(t, client)
+	return func(operation string) ranking.Code { return post(operation).Code() }
+}
+
+// graphOn serves an admin's operations in this process.
+func graphOn(t *testing.T, client *redis.Client) func(operation string) servertest.Response {
 	logger := slog.New(slog.DiscardHandler)
 	boards, err := store.New(client, store.Config{Logger: logger})
 	require.NoError(t, err)
@@ -88,13 +95,12 @@ func serveInMemory(t *testing.T, client *redis.Client) func(operation string) ra
 	t.Cleanup(func() {
 		hub.Close()
 		assert.NoError(t, boards.Close())
-		time.Sleep(patience) // In the bubble's time: calls that nobody waits for any more run out.
 	})
 	handler := graph.NewServer(graph.Config{Store: boards, Hub: hub, Logger: logger})
 	handler.AddTransport(transport.POST{})
 	admin := auth.WithCaller(t.Context(), auth.Caller{Role: auth.Admin})
 
-	return func(operation string) ranking.Code {
+	return func(operation string) servertest.Response {
 		body, _ := json.Marshal(vars{"query": operation})
 		request := httptest.NewRequestWithContext(admin, http.MethodPost, "/graphql", bytes.NewReader(body))
 		request.Header.Set("Content-Type", "application/json")
@@ -102,6 +108,6 @@ func serveInMemory(t *testing.T, client *redis.Client) func(operation string) ra
 		handler.ServeHTTP(recorder, request)
 		var answer servertest.Response
 		assert.NoError(t, json.Unmarshal(recorder.Body.Bytes(), &answer))
-		return answer.Code()
+		return answer
 	}
 }

@@ -2,6 +2,7 @@ package faults
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -31,7 +32,13 @@ func (s *server) fillLadder(board string, players int) {
 
 // skipDays ends a board's periods without a wait: its clock is the later of Redis's and its own version.
 func skipDays(redis *redistest.Server, board string, days int) {
-	redis.Do("HSET", keysLike(redis, "*{"+board+"}*:marked")[0], "version", time.Now().Add(time.Duration(days)*24*time.Hour).UnixMicro())
+	redis.Do("HSET", stateOf(redis, board), "version", time.Now().Add(time.Duration(days)*24*time.Hour).UnixMicro())
+}
+
+// stateOf finds a board's own among its family's.
+func stateOf(redis *redistest.Server, board string) string {
+	tag, incarnation, _ := strings.Cut(redis.Do("HGET", "tiebreak:{#boards}:registry", board).(string), " ")
+	return "tiebreak:{" + tag + "}:" + incarnation + ":marked"
 }
 
 // divisionsOf returns where the players are seated in the current period, or will be.
