@@ -36,12 +36,24 @@ func Check(name string, v any) (err error) {
 		if _, ok := v.(bool); !ok {
 			err = Mismatch("true or false", v)
 		}
-	default: // Float, which no argument takes but a JSON literal may hold
-		if _, ok := v.(json.Number); !ok {
-			err = Mismatch("a number", v)
-		}
+	default:
+		err = checkFloat(v)
 	}
 	return err
+}
+
+// checkFloat leaves gqlgen's Float, which reads the value, nothing to refuse.
+func checkFloat(v any) error {
+	number, ok := v.(json.Number)
+	if !ok {
+		return Mismatch("a number", v)
+	}
+	if len(number) <= maxText {
+		if _, err := number.Float64(); err == nil {
+			return nil
+		}
+	}
+	return Mismatch("a number that fits a Float", v)
 }
 
 // Mismatch returns the error for finding v in place of what was wanted.
