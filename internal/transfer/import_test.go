@@ -184,3 +184,19 @@ func TestMistakesOnTheCommandLine(t *testing.T) {
 		r.fails("--url", "import", "b", file)
 	}
 }
+
+func TestAnImportKeepsEachRowAsOneRun(t *testing.T) {
+	r := start(t)
+	r.create("best", `keepRuns: true, maxRuns: 3`)
+	rows := r.file(csv("ant,5", "ant,7", "bee,6"))
+	for range 2 {
+		r.must("import", "best", rows)
+		require.JSONEq(t, `{"leaderboard": {"runsLeft": 1, "runs": {"nodes": [{"score": 6}, {"score": 7}, {"score": 5}]}}}`,
+			r.api.Must(`{ leaderboard(name: "best") { runsLeft(playerId: "ant") runs { nodes { score } } } }`, nil))
+	}
+	_, stderr, err := r.run("import", "best", r.file(csv("ant,8", "ant,9", "bee,1")))
+	require.Error(t, err)
+	require.Contains(t, stderr+err.Error(), "has made the 3 runs")
+	require.Equal(t, []string{"ant,8", "bee,6"}, r.standings("best"))
+	require.JSONEq(t, `{"leaderboard": {"runsLeft": 1}}`, r.api.Must(`{ leaderboard(name: "best") { runsLeft(playerId: "bee") } }`, nil))
+}

@@ -99,7 +99,7 @@ func (s *sender) submit(ctx context.Context, batch []input) (left []input, err e
 			s.overtaken, waiting = s.overtaken+waiting, 0
 		case code == "":
 			s.unchanged++
-		case code == ranking.PlayerBanned, code == ranking.ScoreOutOfRange, code == ranking.InvalidInput:
+		case code == ranking.PlayerBanned, code == ranking.NoRunsLeft, code == ranking.ScoreOutOfRange, code == ranking.InvalidInput:
 			s.refused.add(fmt.Errorf("player %q with score %s: %s", batch[i].PlayerID, batch[i].Score, result.Error.Message))
 		default:
 			left, err = append(left, batch[i]), apiclient.Refusal(code, result.Error.Message)

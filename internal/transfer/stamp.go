@@ -11,7 +11,7 @@ import (
 // stamper adds to each row what can only be known once all are checked.
 type stamper struct {
 	board *board
-	// inputID starts each idempotency key. It is empty under BEST without followers, where a repeat changes nothing anyway.
+	// inputID starts each idempotency key. It is empty under BEST without followers or runs, where a repeat changes nothing anyway.
 	inputID string
 	// periodAt keeps the rows in one period. It is the present if it can be, as a follower skips a score meant for an earlier period of its own.
 	periodAt *time.Time
