@@ -124,7 +124,7 @@ func TestPlayMovesEveryBoardUntilStopped(t *testing.T) {
 
 func TestTheArcadeTopStillChangesAfterDays(t *testing.T) {
 	t.Parallel()
-	const turnsPerDay = int(24 * time.Hour / turnInterval * 3 / 7)
+	const turnsPerDay = int(24 * time.Hour / turnInterval * 3 / 8)
 	random := rand.New(rand.NewPCG(1, 1))
 	scores := make([]int64, arcade.players)
 	// turn reports whether someone was passed in the top ten.

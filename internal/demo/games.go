@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"encoding/json"
 	"math"
 	"math/rand/v2"
 
@@ -63,10 +64,25 @@ var (
 			return columns(int64(max(20+3*form(p, random), 0)), random.Int64N(3))
 		},
 	}
+	cup = &game{
+		settings: ranking.Settings{
+			Name: "cup", Title: new("Two-minute cup"), Aggregation: ranking.Sum, KeepRuns: true,
+			Schedule: &ranking.Schedule{Unit: ranking.Minute, Length: 2, Keep: new(15)}, FinalAfter: new(30),
+			Tiers: []ranking.Tier{
+				{Name: "Champion", Rank: new(1), Reward: json.RawMessage(`{"coins":500}`)},
+				{Name: "Podium", Rank: new(3), Reward: json.RawMessage(`{"coins":200}`)},
+				{Name: "Top half", Percent: new(50.0), Reward: json.RawMessage(`{"coins":50}`)},
+			},
+		},
+		players: 16,
+		attempt: func(p player, random *rand.Rand) []ranking.Score {
+			return columns(int64(max(100+25*form(p, random), 1)))
+		},
+	}
 
-	games = []*game{arcade, arcadeLeague, timeTrial, blitz, puzzle}
+	games = []*game{arcade, arcadeLeague, timeTrial, blitz, puzzle, cup}
 	// rota is the order of turns.
-	rota = []*game{arcade, blitz, arcade, timeTrial, arcade, blitz, puzzle}
+	rota = []*game{arcade, blitz, arcade, timeTrial, arcade, blitz, puzzle, cup}
 )
 
 func columns(values ...int64) []ranking.Score {
