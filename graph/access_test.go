@@ -49,6 +49,8 @@ var (
 	}
 	ownValues   = map[string]byRole{"public": credentials, "members": credentials, "private": {needLogin, hidden, allowed, allowed}}
 	otherScores = map[string]byRole{"public": keys, "private": {needLogin, hidden, allowed, allowed}}
+	ownResults  = map[string]byRole{"public": credentials, "members": {hidden, allowed, allowed, allowed}, "private": readers["private"]}
+	keysReading = map[string]byRole{"public": keys, "members": {hidden, forbidden, allowed, allowed}, "private": readers["private"]}
 	moderators  = map[string]byRole{"public": admins, "private": admins}
 )
 
@@ -62,6 +64,10 @@ func submitting(input string) string {
 
 func submittingList(input string) string {
 	return `mutation { submitScores(inputs: [{leaderboard: "BOARD", score: 1, ` + input + `}]) { error { code message } } }`
+}
+
+func proposing(input string) string {
+	return `mutation { proposeScore(input: {leaderboard: "BOARD", score: 1, ` + input + `}) { status } }`
 }
 
 func setting(player, segment string) string {
@@ -104,6 +110,22 @@ var accessRules = []struct {
 	{"LeaderboardSettings.segments" + fieldsOf("Segment", "name playersCanSet values teams") + fieldsOf("TeamRules", "best least"),
 		reading(`settings { segments { name playersCanSet values teams { best least } } }`), readers},
 
+	{"Leaderboard.runs" + fieldsOf("RunConnection", "nodes edges pageInfo") + fieldsOf("RunEdge", "cursor node") +
+		fieldsOf("Run", "id playerId player score scoreText tiebreakers achievedAt metadata status reason"),
+		reading(`runs(playerId: "zoe") { edges { cursor node { id } } pageInfo { hasNextPage }
+			nodes { playerId player { name } score scoreText tiebreakers achievedAt metadata status reason } }`), readers},
+	{"Leaderboard.runs", reading(`runs { nodes { id } }`), keysReading},
+	{"Leaderboard.runsLeft", reading(`runsLeft(playerId: "kim")`), ownResults},
+	{"Leaderboard.runsLeft", reading(`runsLeft(playerId: "zoe")`), keysReading},
+	{fieldsOf("Reward", "period entry tier claimedAt"),
+		reading(`rewards(playerId: "kim") { period { start } entry { rank } tier { name } claimedAt }`), map[string]byRole{"won": credentials}},
+	{"Leaderboard.rewards", reading(`rewards(playerId: "kim") { claimedAt }`), ownResults},
+	{"Leaderboard.rewards", reading(`rewards(playerId: "zoe") { claimedAt }`), keysReading},
+	{"Leaderboard.finalAt Entry.tier" + fieldsOf("Tier", "name rank percent score division reward") + fieldsOf("EventRules", "kinds top") +
+		fieldsOf("LeaderboardSettings", "keepRuns maxRuns playersCanPropose tiers finalAfter events"),
+		reading(`finalAt entry(playerId: "zoe") { tier { name rank percent score division reward } }
+			settings { keepRuns maxRuns playersCanPropose tiers { name } finalAfter events { kinds top } }`), readers},
+
 	{"Subscription.rankChanged", `subscription { rankChanged(leaderboard: "BOARD", table: {teams: "clan"}) { kind } }`, readers},
 	{"Subscription.playerRankChanged",
 		`subscription { playerRankChanged(leaderboard: "BOARD", playerId: "zoe", table: {segment: {name: "clan", value: "x"}}) { totalCount } }`, readers},
@@ -121,18 +143,26 @@ var accessRules = []struct {
 	{"Mutation.submitScore", submitting(`playerId: "kim", segments: [{name: "country", value: "NZ"}]`), ownValues},
 	{"Mutation.submitScore", submitting(`playerId: "kim", segments: [{name: "country", value: "AU"}, {name: "clan"}]`), otherScores},
 	{"Mutation.submitScores", submittingList(`playerId: "kim", segments: [{name: "clan", value: "owls"}]`), otherScores},
-	{"Mutation.submitScore Submission.followers",
-		`mutation { submitScore(input: {leaderboard: "BOARD", playerId: "kim", score: 1}) { followers { changed } } }`, ownScores},
+	{"Mutation.submitScore Submission.followers Submission.run",
+		`mutation { submitScore(input: {leaderboard: "BOARD", playerId: "kim", score: 1}) { followers { changed } run { id } } }`, ownScores},
+	{"Mutation.proposeScore", proposing(`playerId: "kim", segments: [{name: "country", value: "NZ"}]`), ownValues},
+	{"Mutation.proposeScore", proposing(`playerId: "zoe"`), otherScores},
+	{"Mutation.proposeScore", proposing(`playerId: "kim", achievedAt: "2020-01-01T00:00:00Z"`), otherScores},
+	{"Mutation.proposeScore", proposing(`playerId: "kim", segments: [{name: "clan", value: "owls"}]`), otherScores},
 	{"Mutation.setSegments", setting("kim", "country"), ownValues},
 	{"Mutation.setSegments", setting("kim", "clan"), otherScores},
 	{"Mutation.setSegments", setting("zoe", "country"), otherScores},
 	{"Mutation.setDivision", `mutation { setDivision(leaderboard: "BOARD", playerId: "kim", division: "gold") { name } }`,
 		map[string]byRole{"public": keys, "private": keys}},
+	{"Mutation.claimReward" + fieldsOf("Claim", "granted reward"),
+		`mutation { claimReward(leaderboard: "won", playerId: "kim", idempotencyKey: "k") { granted reward { claimedAt } } }`, noBoard(keys)},
 	{"Mutation.updatePlayer", `mutation { updatePlayer(playerId: "kim", name: "Kim") { name } }`, noBoard(keys)},
 
 	{"Mutation.createLeaderboard", `mutation { createLeaderboard(input: {name: "new"}) { name } }`, noBoard(admins)},
 	{"Mutation.updateLeaderboard", `mutation { updateLeaderboard(name: "BOARD", input: {title: "T"}) { name } }`, moderators},
 	{"Mutation.setScore", `mutation { setScore(input: {leaderboard: "BOARD", playerId: "kim", score: 9}) { changed } }`, moderators},
+	{"Mutation.judgeRun", `mutation { judgeRun(leaderboard: "BOARD", runId: "RUN", status: VOID, reason: "secret") { status } }`, moderators},
+	{"Mutation.finalizePeriod", `mutation { finalizePeriod(leaderboard: "BOARD", periodAt: ` + lastCentury + `) { finalAt } }`, moderators},
 	{"Mutation.banPlayer", `mutation { banPlayer(leaderboard: "BOARD", playerId: "kim") { changed } }`, moderators},
 	{"Mutation.unbanPlayer", `mutation { unbanPlayer(leaderboard: "BOARD", playerId: "kim") { changed } }`, moderators},
 	{"Mutation.removeEntry", `mutation { removeEntry(leaderboard: "BOARD", playerId: "kim") { changed } }`, moderators},
@@ -160,6 +190,24 @@ func startSecured(t *testing.T, flags ...string) secured {
 	return secured{s, as(""), as(servertest.Token(t, "kim", time.Hour)), as(servertest.ServerKey), admin}
 }
 
+// addResults gives the EXACT boards a run of zoe's, and adds "won", with a reward of kim's.
+// It returns what puts a board's run in the place of RUN.
+func (s secured) addResults() (withRun func(operation, board string) string) {
+	s.admin.createNamed("won", `finalAfter: 0`+podium)
+	s.admin.submitTo("won", "kim=1")
+	s.admin.Must(`mutation { updateLeaderboard(name: "won", input: {`+closed+`}) { name } }`, nil)
+	runs := map[string]string{}
+	for board := range readers {
+		runs[board] = s.admin.text(strings.ReplaceAll(`mutation {
+			updateLeaderboard(name: "BOARD", input: {
+				keepRuns: true, maxRuns: 9999, playersCanPropose: true, tiers: [{name: "all", percent: 100}], events: {kinds: [PERIOD_ENDED]}
+			}) { name }
+			submitScore(input: {leaderboard: "BOARD", playerId: "zoe", score: 0}) { run { id } }
+		}`, "BOARD", board), "submitScore.run.id")
+	}
+	return func(operation, board string) string { return strings.ReplaceAll(operation, "RUN", runs[board]) }
+}
+
 func transportsOf(operation string) []servertest.Transport {
 	switch {
 	case strings.HasPrefix(operation, "subscription"):
@@ -174,13 +222,14 @@ func TestEveryOperationByEveryRoleOnEveryTransport(t *testing.T) {
 	t.Parallel()
 	require.Len(t, byRole{}, len(auth.Roles()), "say what the new role may do")
 	s := startSecured(t)
+	withRun := s.addResults()
 	for _, rule := range accessRules {
 		for board, want := range rule.boards {
 			for role, caller := range []api{s.anonymous, s.kim, s.server, s.admin} {
 				before := s.admin.everything()
 				label := fmt.Sprintf("role %d, board %q: %s", role, board, rule.operation)
 				for _, transport := range transportsOf(rule.operation) {
-					assert.Equal(t, want[role], outcomeOf(caller, transport, rule.operation, board), "%s, %s", transport, label)
+					assert.Equal(t, want[role], outcomeOf(caller, transport, withRun(rule.operation, board), board), "%s, %s", transport, label)
 				}
 				if want[role] != allowed {
 					assert.Equal(t, before, s.admin.everything(), "a refusal wrote something: %s", label)
@@ -267,6 +316,8 @@ func TestBadInputDoesNotRevealAHiddenBoard(t *testing.T) {
 		submitting(`playerId: "kim", tiebreakers: [1]`),
 		submitting(`playerId: "kim", segments: [{name: "none"}]`),
 		setting("kim", "none"),
+		proposing(`playerId: "kim"`),
+		reading(`runs(playerId: "kim", after: "x") { nodes { id } }`),
 		reading(`teams(segment: "country") { count }`),
 		`mutation { submitScore(input: {leaderboard: "BOARD", playerId: "kim", score: 0.5}) { changed } }`,
 	} {
@@ -344,14 +395,16 @@ func TestAForbiddenRenameStopsTheWholeOperation(t *testing.T) {
 func TestEveryAdminActionLeavesOneAuditLine(t *testing.T) {
 	t.Parallel()
 	s := startSecured(t)
+	withRun := s.addResults()
 	logged := func(caller api, operation string) string {
 		before := len(s.Log())
-		caller.Post(strings.ReplaceAll(operation, "BOARD", "public"), nil)
+		caller.Post(withRun(strings.ReplaceAll(operation, "BOARD", "public"), "public"), nil)
 		return s.Log()[before:]
 	}
 	for _, rule := range accessRules {
 		action, isMutation := strings.CutPrefix(rule.field, "Mutation.")
-		if isMutation && !strings.HasPrefix(action, "submit") {
+		action, _, _ = strings.Cut(action, " ")
+		if isMutation && !strings.HasPrefix(action, "submit") && action != "proposeScore" {
 			assert.Regexp(t, `^time=\S+ level=INFO msg=audit action=`+action+` outcome=OK (leaderboard|playerId)=\w+.*\n$`, logged(s.admin, rule.operation))
 		} else if isMutation {
 			assert.Empty(t, logged(s.admin, rule.operation), "scores are too many to log")
@@ -361,6 +414,9 @@ func TestEveryAdminActionLeavesOneAuditLine(t *testing.T) {
 	assert.Contains(t, logged(s.admin, `mutation { updateLeaderboard(name: "members", input: {title: "secret", minScore: null}) { name } }`),
 		`settings="[minScore title]"`)
 	assert.Equal(t, 1, strings.Count(logged(s.admin, `mutation { banPlayer(leaderboard: "members", playerId: "a\nb", reason: "secret") { changed } }`), "\n"))
+	assert.Regexp(t, `action=judgeRun outcome=OK leaderboard=public status=VOID runId=\S+ playerId=zoe\n`, s.Log())
+	assert.Contains(t, logged(s.admin, `mutation { judgeRun(leaderboard: "members", runId: "secret", status: VOID, reason: "secret") { id } }`),
+		"outcome=NOT_FOUND leaderboard=members")
 	assert.NotContains(t, s.Log(), "secret")
 	assert.NotContains(t, s.Log(), servertest.AdminKey)
 }

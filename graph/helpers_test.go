@@ -20,9 +20,12 @@ type vars = servertest.Vars
 // Settings to append to others. No test outlasts a period of the century.
 const (
 	countryAndClan = `, segments: [{name: "country", playersCanSet: true}, {name: "clan", teams: {best: 2}}]`
-	century        = `, schedule: {unit: MONTH, length: 1200, anchor: "2000-01-01T00:00:00Z"}`
+	century        = `, schedule: {unit: MONTH, length: 1200, anchor: "2010-01-01T00:00:00Z"}`
 	ladder         = century + `, league: {size: 2, divisions: [{name: "gold", demote: 1}, {name: "silver", promote: 1}]}`
 )
+
+// lastCentury is an instant of the period before the century's current one.
+const lastCentury = `"2009-01-01T00:00:00Z"`
 
 // liveFields are the three subscriptions, each open for more arguments.
 var liveFields = []string{`rankChanged(`, `playerRankChanged(playerId: "kim", `, `entriesChanged(`}

@@ -85,7 +85,7 @@ func TestAssumingChangesNoAnswerOfAFamily(t *testing.T) {
 				p.hideOne(round)
 			}
 			board := `leaderboard(name: "` + family[p.random.IntN(len(family))] + `") `
-			p.compare(role, p.random.Operation("query", board+selections[round%len(selections)]), p.random.IntN(2) == 0)
+			p.compare(role, p.query(board+selections[round%len(selections)]), p.random.IntN(2) == 0)
 		}
 		assert.Positive(t, p.fast.assumed.Load(), role)
 	}

@@ -88,6 +88,18 @@ func (p *paths) submit(player string, score int64) {
 	}
 }
 
+// query draws until the operation is within the limits, which rewards below followers of followers are not.
+func (p *paths) query(template string) string {
+	for {
+		query := p.random.Operation("query", template)
+		_, errs := p.plain.executor.CreateOperationContext(
+			graphql.StartOperationTrace(p.t.Context()), &graphql.RawParams{Query: query, Variables: map[string]any{"flag": true}})
+		if len(errs) == 0 || errs[0].Extensions["code"] != string(ranking.LimitExceeded) {
+			return query
+		}
+	}
+}
+
 // compare requires one answer of both paths, and returns it. The fast one goes first, before the other refreshes what it remembers.
 func (p *paths) compare(role auth.Role, operation string, flag bool) string {
 	got := p.fast.start(p.t.Context(), role, operation, flag)()

@@ -1,6 +1,7 @@
 package graph_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/formatter"
+	"github.com/vektah/gqlparser/v2/parser"
 
 	"github.com/tiebreak/tiebreak/graph/generated"
 	"github.com/tiebreak/tiebreak/graph/schema"
@@ -43,6 +45,38 @@ func formatted(s *ast.Schema) string {
 
 func TestPrintedSchemaIsTheServedOne(t *testing.T) {
 	assert.Equal(t, formatted(servedSchema()), formatted(gqlparser.MustLoadSchema(&ast.Source{Input: schema.SDL()})))
+}
+
+// signaturesOf lists a type's fields and values, with their arguments, types and defaults.
+func signaturesOf(definition *ast.Definition) (signatures []string) {
+	for _, field := range definition.Fields {
+		signature := field.Name + "("
+		for _, argument := range field.Arguments {
+			signature += fmt.Sprintf("%s: %s = %s, ", argument.Name, argument.Type, argument.DefaultValue)
+		}
+		signatures = append(signatures, fmt.Sprintf("%s): %s = %s", signature, field.Type, field.DefaultValue))
+	}
+	for _, value := range definition.EnumValues {
+		signatures = append(signatures, value.Name)
+	}
+	return signatures
+}
+
+func TestRunsRewardsAndEventsHaveTheirNamesTypesAndDefaults(t *testing.T) {
+	text, err := os.ReadFile("testdata/results.graphqls")
+	require.NoError(t, err)
+	want, err := parser.ParseSchema(&ast.Source{Input: string(text)})
+	require.NoError(t, err)
+	require.NotEmpty(t, want.Definitions)
+	served := servedSchema().Types
+	for _, definition := range want.Definitions {
+		require.NotNil(t, served[definition.Name], definition.Name)
+		assert.Equal(t, definition.Kind, served[definition.Name].Kind, definition.Name)
+		assert.Equal(t, signaturesOf(definition), signaturesOf(served[definition.Name]), definition.Name)
+	}
+	for _, extension := range want.Extensions {
+		assert.Subset(t, signaturesOf(served[extension.Name]), signaturesOf(extension), extension.Name)
+	}
 }
 
 func TestAnyoneCanIntrospect(t *testing.T) {
