@@ -55,7 +55,7 @@ type Runner struct {
 // After an error the job stays, for [Runner.Serve] or the next Run.
 func (r Runner) Run(ctx context.Context, job Job) error {
 	w := r.worker(job, true)
-	if _, err := w.lease(ctx); err != nil {
+	if _, err := w.lease(ctx, false); err != nil {
 		return err
 	}
 	if job.Start != nil {
@@ -66,11 +66,11 @@ func (r Runner) Run(ctx context.Context, job Job) error {
 	return link.Unfinished(w.work(ctx))
 }
 
-// Leave stores a job for [Runner.Serve] to do after that time. It takes the job from any holder.
+// Leave stores a job for [Runner.Serve] to do after that time, or when it was due if that is sooner. It takes the job from any holder.
 func (r Runner) Leave(ctx context.Context, kind, subject string, after time.Duration) error {
 	w := r.worker(Job{Kind: kind, Subject: subject}, true)
 	w.holding.LeaseMicros = after.Microseconds()
-	_, err := w.lease(ctx)
+	_, err := w.lease(ctx, true)
 	return err
 }
 
@@ -94,6 +94,8 @@ type worker struct {
 	position string
 	// again is set if another pass must follow this one.
 	again bool
+	// mustYield, if set, tells whether others wait for the worker's place.
+	mustYield func() bool
 }
 
 func (r Runner) worker(job Job, isRequest bool) *worker {
@@ -103,8 +105,8 @@ func (r Runner) worker(job Job, isRequest bool) *worker {
 	}}
 }
 
-func (w *worker) lease(ctx context.Context) (held bool, err error) {
-	reply, err := w.clock.Write(ctx, &scripts.Lease{Holding: w.holding})
+func (w *worker) lease(ctx context.Context, onlySooner bool) (held bool, err error) {
+	reply, err := w.clock.Write(ctx, &scripts.Lease{Holding: w.holding, OnlySooner: onlySooner})
 	w.again, w.position = reply.Bool(1), reply.Text(2)
 	return reply.Bool(0), err
 }
@@ -113,9 +115,10 @@ func (w *worker) work(ctx context.Context) error {
 	for {
 		next, err := w.Step(ctx, w.position)
 		if pause, ok := errors.AsType[Pause](err); ok {
-			w.holding.LeaseMicros = time.Duration(pause).Microseconds()
-			_, err = w.clock.Write(ctx, &scripts.Advance{Holding: w.holding, Position: next})
-			return err
+			return w.pause(ctx, next, time.Duration(pause))
+		}
+		if err == nil && next != "" && w.mustYield != nil && w.mustYield() {
+			return w.pause(ctx, next, 0)
 		}
 		if err != nil {
 			if next != "" && next != w.position {
@@ -127,6 +130,13 @@ func (w *worker) work(ctx context.Context) error {
 			return err
 		}
 	}
+}
+
+// pause saves the position, and makes the job due after that time.
+func (w *worker) pause(ctx context.Context, position string, d time.Duration) error {
+	w.holding.LeaseMicros = d.Microseconds()
+	_, err := w.clock.Write(ctx, &scripts.Advance{Holding: w.holding, Again: w.again, Position: position})
+	return err
 }
 
 func (w *worker) advance(ctx context.Context, next string) (held, done bool, _ error) {

@@ -61,7 +61,7 @@ func (f fixture) endLease() {
 }
 
 func (f fixture) resumed(at map[string]func() error) (positions []string) {
-	require.NoError(f, f.resume(f.Context(), counting(&positions, at)))
+	require.NoError(f, f.resume(f.Context(), counting(&positions, at), nil))
 	return positions
 }
 

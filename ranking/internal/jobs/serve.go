@@ -5,10 +5,11 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/redis/go-redis/v9"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/tiebreak/tiebreak/ranking/internal/link"
 	"github.com/tiebreak/tiebreak/ranking/internal/panics"
@@ -16,8 +17,9 @@ import (
 )
 
 const (
-	pollInterval = time.Second
-	jobsAtOnce   = 16
+	pollInterval    = time.Second
+	jobsAtOnce      = 16
+	handOverTimeout = 500 * time.Millisecond
 )
 
 // Kind is a kind of job that a server can go on with.
@@ -29,29 +31,31 @@ type Kind struct {
 // Serve goes on with jobs of those kinds whose leases have run out, until ctx ends.
 // A job that fails keeps its lease, and so is tried again when that runs out.
 func (r Runner) Serve(ctx context.Context, logger *slog.Logger, kinds []Kind) {
-	var workers errgroup.Group
-	atOnce := cmp.Or(r.AtOnce, jobsAtOnce)
-	workers.SetLimit(atOnce)
-	// While more are due than can run, each that is done makes room for the next.
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	slots := make(chan struct{}, cmp.Or(r.AtOnce, jobsAtOnce))
+	// While jobs wait for a slot, each worker gives its own up after a step, and the next takes it at once.
+	var isCrowded atomic.Bool
 	freed := make(chan struct{}, 1)
 	polls := time.NewTicker(pollInterval)
 	defer polls.Stop()
 	for ctx.Err() == nil {
-		due := r.due(ctx, kinds, atOnce)
-		for _, job := range due {
-			workers.TryGo(func() error {
-				err := panics.Catch(func() error { return r.resume(ctx, job) })
-				if err != nil && ctx.Err() == nil {
+		free := cap(slots) - len(slots)
+		due := r.due(ctx, kinds, free+1)
+		isCrowded.Store(len(due) > free)
+		for _, job := range due[:min(len(due), free)] {
+			slots <- struct{}{}
+			workers.Go(func() {
+				err := panics.Catch(func() error { return r.resume(ctx, job, isCrowded.Load) })
+				if <-slots; err != nil && ctx.Err() == nil {
 					// The subject may be a player who is being erased.
 					logger.Warn("a job failed, and will be tried again", "kind", job.Kind, "error", err, "cause", errors.Unwrap(err))
-				}
-				if err == nil && len(due) >= atOnce {
+				} else if isCrowded.Load() {
 					select {
 					case freed <- struct{}{}:
 					default:
 					}
 				}
-				return nil
 			})
 		}
 		select {
@@ -60,7 +64,6 @@ func (r Runner) Serve(ctx context.Context, logger *slog.Logger, kinds []Kind) {
 		case <-freed:
 		}
 	}
-	_ = workers.Wait() // they return no error
 }
 
 func (r Runner) due(ctx context.Context, kinds []Kind, count int) (jobs []Job) {
@@ -77,12 +80,20 @@ func (r Runner) due(ctx context.Context, kinds []Kind, count int) (jobs []Job) {
 	return jobs
 }
 
-func (r Runner) resume(ctx context.Context, job Job) error {
+func (r Runner) resume(ctx context.Context, job Job, mustYield func() bool) error {
 	w := r.worker(job, false)
-	if held, err := w.lease(ctx); !held {
+	if held, err := w.lease(ctx, false); !held {
 		return err
 	}
-	return w.work(ctx)
+	w.mustYield = mustYield
+	err := w.work(ctx)
+	if err != nil && ctx.Err() != nil {
+		// The server is stopping, and another need not wait for the lease.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), handOverTimeout)
+		defer cancel()
+		_ = w.pause(ctx, w.position, 0)
+	}
+	return err
 }
 
 // Subjects returns those of the unfinished jobs of a kind.

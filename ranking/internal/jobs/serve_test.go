@@ -35,7 +35,7 @@ func TestAPausedJobGoesOnFromItsPositionAndAnOfferDoesNotWakeIt(t *testing.T) {
 		require.NoError(f, f.offer())
 		require.NoError(f, f.resume(f.Context(), Job{Kind: "count", Subject: "a b", Step: func(context.Context, string) (string, error) {
 			return "2", Pause(time.Hour)
-		}}))
+		}}, nil))
 		f.requireDueIn(time.Hour)
 		require.NoError(f, f.offer())
 		f.requireDueIn(time.Hour)
@@ -76,12 +76,13 @@ func TestAnOfferLeavesAJobWithItsHolder(t *testing.T) {
 	})
 }
 
-func TestALeftJobIsDueAtItsLatestTime(t *testing.T) {
+func TestALeftJobIsDueAtItsEarliestTime(t *testing.T) {
 	withNoJobs(t, func(f fixture) {
 		require.NoError(f, f.Leave(f.Context(), "count", "a b", time.Hour))
 		f.requireDueIn(time.Hour)
 		require.Empty(f, f.resumed(nil))
 		require.NoError(f, f.Leave(f.Context(), "count", "a b", 0))
+		require.NoError(f, f.Leave(f.Context(), "count", "a b", time.Hour))
 		require.Equal(f, wholePass, f.resumed(nil))
 		f.requireNoJobs()
 	})
@@ -155,5 +156,29 @@ func TestMoreJobsThanWorkersAllRunBesideOneThatHangs(t *testing.T) {
 		serving.Wait()
 		require.Equal(f, want, steps)
 		require.Zero(f, running.Load(), "Serve waits for its workers")
+	})
+}
+
+func TestEndlessJobsTakeTurnsAndAreHandedOverAtAStop(t *testing.T) {
+	withNoJobs(t, func(f fixture) {
+		subjects := []string{"a", "b", "c"}
+		f.AtOnce, f.Lease = 1, time.Hour
+		for _, subject := range subjects {
+			require.NoError(f, f.Offer(f.Context(), "count", subject))
+		}
+		ctx, stop := context.WithTimeout(f.Context(), time.Minute)
+		defer stop()
+		stepped := map[string]bool{}
+		kinds := []Kind{{Name: "count", StepOf: func(subject string) Step {
+			return func(ctx context.Context, _ string) (string, error) {
+				if stepped[subject] = true; len(stepped) == len(subjects) {
+					stop()
+				}
+				return "more", ctx.Err()
+			}
+		}}}
+		f.Serve(ctx, slog.New(slog.DiscardHandler), kinds)
+		require.Len(f, stepped, len(subjects))
+		require.Len(f, f.due(f.Context(), kinds, jobsAtOnce), len(subjects))
 	})
 }

@@ -16,6 +16,8 @@ type Holding struct {
 type Lease struct {
 	Window
 	Holding
+	// OnlySooner keeps a lease that runs out before the new one would.
+	OnlySooner bool
 }
 
 // Offer stores a job that is due at once. One that is there keeps its lease, and is owed another pass.
