@@ -4,6 +4,7 @@ import type { IncomingMessage } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { Webhook, WebhookVerificationError } from "standardwebhooks";
 import type { Week } from "./payout.js";
+import { Refusal } from "./tiebreak.js";
 
 interface Event {
   type: string;
@@ -24,7 +25,11 @@ export function createReceiver(secret: string, leaderboard: string, pay: (week: 
   function payOnce(start: string) {
     let payout = payouts.get(start);
     if (!payout) {
-      payout = pay({ leaderboard, start });
+      payout = pay({ leaderboard, start }).catch((error) => {
+        // No retry can pay a week that has expired, and each would hold up the board's later events.
+        if (!(error instanceof Refusal && error.code === "INVALID_INPUT")) throw error;
+        console.error(`The week of ${start} cannot be paid:`, error.message);
+      });
       payouts.set(start, payout);
       payout.catch((error) => {
         console.error(`The week of ${start} is not fully paid yet:`, error);

@@ -22,9 +22,9 @@ const (
 	secretPrefix = "whsec_"
 	// leastSecretLength is the specification's 24 bytes, in base64.
 	leastSecretLength = 32
-	// maxDrainedBytes is how much of an answer is read to keep its connection.
-	maxDrainedBytes = 64 << 10
-	idleConnections = 64
+	// An answer is read only to keep its connection.
+	maxDrainedBytes, maxDrainTime = 64 << 10, 100 * time.Millisecond
+	idleConnections               = 64
 )
 
 // Sender signs and posts events.
@@ -55,6 +55,8 @@ func New(rawURL, secret string) (*Sender, error) {
 
 // Send makes one try, which succeeds with any 2xx.
 func (s *Sender) Send(ctx context.Context, event *store.Event) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	body, now := bodyOf(event), time.Now()
 	signature, signErr := s.signer.Sign(event.ID, now, body)
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.url, bytes.NewReader(body))
@@ -70,6 +72,7 @@ func (s *Sender) Send(ctx context.Context, event *store.Event) error {
 		return errors.Unwrap(err) // without the URL
 	}
 	defer response.Body.Close()
+	defer time.AfterFunc(maxDrainTime, cancel).Stop()
 	_, _ = io.CopyN(io.Discard, response.Body, maxDrainedBytes) // the status has said all
 	if response.StatusCode/100 != 2 {
 		return fmt.Errorf("the receiver answered %d", response.StatusCode)

@@ -11,6 +11,9 @@ import (
 // Create makes a board and returns its current period. Creating it again with the
 // same settings returns it; with others, the error is [ranking.AlreadyExists].
 func (s *Store) Create(ctx context.Context, settings ranking.Settings) (*Table, error) {
+	// A follower's tiers can be checked only once it has its source's decimals.
+	tiers := settings.Tiers
+	settings.Tiers = nil
 	normalized, err := settings.Normalized()
 	if err != nil {
 		return nil, err
@@ -18,6 +21,9 @@ func (s *Store) Create(ctx context.Context, settings ranking.Settings) (*Table, 
 	for range boards.MaxRounds {
 		settings = normalized
 		source, err := s.inherit(ctx, &settings)
+		if settings.Tiers = tiers; err == nil {
+			settings, err = settings.Normalized()
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -85,3 +85,32 @@ func TestABoardsEventsComeInOrder(t *testing.T) {
 		w.requireTidy()
 	})
 }
+
+func TestAClosedFollowerEndsBeforeABanOnItsSourceReachesIt(t *testing.T) {
+	each(t, func(w *world) {
+		w.start(ranking.Settings{})
+		w.follow("cup", ranking.Settings{ClosesAt: &monday, Events: everyEvent})
+		w.submit("ant", 2)
+		w.submit("bee", 1)
+		w.travel(monday)
+		must(w.Ban(w.Context(), w.name, "ant", nil))
+		require.Equal(w, []string{`ant leads with 2, after ""`, "PERIOD_ENDED 2", `bee leads with 1, after "ant"`}, w.receive(3))
+	})
+}
+
+func TestAnExpiredPeriodHasNoEventButItsEnd(t *testing.T) {
+	each(t, func(w *world) {
+		w.start(ranking.Settings{Schedule: &ranking.Schedule{Unit: ranking.Day, Keep: new(0)}, Events: everyEvent})
+		w.travel(monday)
+		w.submit("ant", 2)
+		w.submit("bee", 1)
+		w.travel(monday.Add(day))
+		must(w.Ban(w.Context(), w.name, "ant", nil))
+		must(w.Update(w.Context(), w.name, func(s *ranking.Settings) { s.Schedule.Keep, s.FinalAfter = new(5), new(0) }))
+		w.submit("cat", 1) // which announces what is due, and sweeps
+		w.submit("doe", 2)
+		require.Equal(w, []string{
+			`ant leads with 2, after ""`, "PERIOD_ENDED 2", `cat leads with 1, after ""`, `doe leads with 2, after "cat"`,
+		}, w.receive(4))
+	})
+}

@@ -103,3 +103,47 @@ func TestAPeriodThatTheClockMadeFinalKeepsItsTimeAndTiers(t *testing.T) {
 		require.True(w, must(w.claim("ant", monday, "key")).Granted)
 	})
 }
+
+func TestAFollowersTiersHaveItsSourcesDecimals(t *testing.T) {
+	each(t, func(w *world) {
+		w.start(ranking.Settings{Decimals: 2})
+		tooLarge := ranking.Settings{Name: "other", Source: &w.name, Tiers: []ranking.Tier{{Name: "top", Score: new(ranking.Whole(1e18))}}}
+		require.Equal(w, ranking.ScoreOutOfRange, codeOf(w.Create(w.Context(), tooLarge)))
+
+		follower := w.follow("cup", ranking.Settings{Tiers: []ranking.Tier{{Name: "top", Score: new(ranking.ScoreFromUnits(958, 2))}}})
+		w.submit("ant", 10)
+		w.submit("bee", 9)
+		require.NotNil(w, must(follower.entry("ant").Tier(w.Context())))
+		require.Nil(w, must(follower.entry("bee").Tier(w.Context())))
+	})
+}
+
+func TestASealedBoardKeepsItsSegmentsThoughTheClockIsSetBack(t *testing.T) {
+	each(t, func(w *world) {
+		ctx := w.Context()
+		w.start(ranking.Settings{ClosesAt: &monday, Segments: []ranking.Segment{{Name: "clan"}}})
+		must(w.try(Submission{PlayerID: "ant", Segments: []ranking.SegmentValue{{Name: "clan", Value: new("owls")}}}))
+		played := w.table().Version
+		w.travel(monday)
+		must(w.Finalize(ctx, w.name, nil))
+		w.travel(time.UnixMicro(played))
+
+		must(w.SetSegments(ctx, SegmentChange{Board: w.name, PlayerID: "ant", Segments: []ranking.SegmentValue{{Name: "clan", Value: new("foxes")}}}))
+		require.Equal(w, new("owls"), must(w.entry("ant").Segment("clan")))
+	})
+}
+
+func TestAClaimOnAHalfSweptPeriodFindsNothing(t *testing.T) {
+	each(t, func(w *world) {
+		settings := ladder(2, 0, 0, new(0))
+		settings.Ranks, settings.Tiers = ranking.Dense, podium
+		w.start(settings)
+		w.travel(monday)
+		w.submit("ant", 1)
+		league := must(w.table().League(w.Context(), "ant")).Table.table.ID
+		w.travel(monday.Add(30 * day))
+		gone := w.board().Keys.Table(league)
+		require.NoError(w, w.client.Del(w.Context(), string(gone.Order), string(gone.Groups)).Err())
+		require.Equal(w, ranking.NotFound, codeOf(w.claim("ant", monday, "key")))
+	})
+}

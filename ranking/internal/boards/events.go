@@ -56,8 +56,8 @@ func (r *Rules) eventRules() *scripts.Events {
 	return rules
 }
 
-// expectEvents stores the board's announcing job, if those settings need it. Before a write that is due once the
-// write can no longer land, in case its caller dies; after the write, at once.
+// expectEvents stores the board's announcing job, if those settings need it. Before a write it is made due by the time
+// that the write can no longer land, in case its caller dies; after the write, at once.
 func (b *Board) expectEvents(ctx context.Context, settings *ranking.Settings, after time.Duration) error {
 	if settings.Events == nil {
 		return nil

@@ -64,43 +64,54 @@ func (b *Board) outcomes(ctx context.Context, playerID *string, periods ...int64
 			continue
 		}
 		outcomes := make([]Outcome, len(periods))
+		var stored terms
 		for i, period := range periods {
 			outcomes[i] = Outcome{Table: r.Table(keys.TableID{Period: period}), version: head.Version, isBanned: reply.Bool(3)}
-			if err := outcomes[i].read(reply.List(4).List(i), head.Now); err != nil {
+			answer := reply.List(4).List(i)
+			if stored, err = termsIn(answer, stored); err != nil {
 				return nil, records.Damaged(err)
 			}
+			outcomes[i].read(answer, stored, head.Now)
 		}
 		return outcomes, nil
 	}
 	return nil, ErrContended
 }
 
-func (o *Outcome) read(answer scripts.Reply, now int64) error {
+func (o *Outcome) read(answer scripts.Reply, stored terms, now int64) {
 	r, period := o.Table.Rules, o.Table.ID.Period
 	if row := answer.List(2); len(row) > 0 {
 		o.Row = &Row{
-			Table: r.Table(keys.TableID{Period: period, Scope: row.Text(1)}), Note: records.ParseNote(row.Text(6)),
+			Table: new(*r.Table(keys.TableID{Period: period, Scope: row.Text(1)})), Note: records.ParseNote(row.Text(6)),
 			Move:      records.Move{NewKey: row.Text(0), Rank: row.Int(3), Place: records.Place{Position: row.Int(2), Shared: row.Int(4), Total: row.Int(5)}},
 			ClaimedAt: timeIn(row.Text(7)), IsErased: row.Text(7) == erasedClaim,
 		}
 	}
-	if seal := answer.Text(0); seal != "" {
-		_, tiers, _ := strings.Cut(seal, " ")
-		o.FinalAt, o.isSealed = timeIn(seal), true
-		return json.Unmarshal([]byte(tiers), &o.Tiers)
+	t, isPast := stored, period <= r.state.finalThrough
+	if answer.Text(1) == "" {
+		t = r.terms()
 	}
-	t, isPast := r.terms(), period <= r.state.finalThrough
-	if past := answer.Text(1); past != "" {
-		t = terms{}
-		if err := json.Unmarshal([]byte(past), &t); err != nil {
-			return err
-		}
-	}
-	if at := t.finalAt(r.endOf(period)); isPast || at <= now {
+	o.Tiers, o.FinalAt = t.Tiers, timeIn(answer.Text(0))
+	o.isSealed = o.FinalAt != nil || isPast
+	if at := t.finalAt(r.endOf(period)); o.FinalAt == nil && (isPast || at <= now) {
 		o.FinalAt = new(time.UnixMicro(at).UTC())
 	}
-	o.Tiers, o.isSealed = t.Tiers, isPast
-	return nil
+	if o.Row != nil {
+		o.Row.Table.tiers = &tiersMemo{rules: r, tiers: o.Tiers}
+	}
+}
+
+// termsIn returns a seal's tiers or the past terms in an answer, or the last ones if it has no others.
+func termsIn(answer scripts.Reply, last terms) (t terms, err error) {
+	switch text := answer.Text(1); {
+	case text == "" || text == "=":
+		return last, nil
+	case answer.Text(0) != "":
+		err = json.Unmarshal([]byte(text), &t.Tiers)
+	default:
+		err = json.Unmarshal([]byte(text), &t)
+	}
+	return t, err
 }
 
 // timeIn reads the time that starts a seal or a claim.

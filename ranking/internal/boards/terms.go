@@ -66,9 +66,9 @@ func (r *Rules) nextFinalAt(now int64) int64 {
 	return r.terms().finalAt(r.endOf(next))
 }
 
-// expiresBefore reports whether keep ends a period before that time.
+// expiresBefore reports whether keep ends a period before that time, or did before it was last changed.
 func (r *Rules) expiresBefore(period, micros int64) bool {
-	return r.calendar != nil && r.Settings.Schedule.Keep != nil &&
+	return period < r.state.keptFrom || r.calendar != nil && r.Settings.Schedule.Keep != nil &&
 		r.PeriodAt(time.UnixMicro(micros-1))-period > int64(*r.Settings.Schedule.Keep)
 }
 

@@ -150,6 +150,10 @@ func (t *Table) target() scripts.Target {
 	if r.layout != nil {
 		target.Layout = new(*r.layout)
 		target.Layout.FinalAt = t.finalFrom()
+		if events := r.layout.Events; events != nil && r.hasExpired(t.ID) {
+			target.Layout.Events = new(*events)
+			target.Layout.Events.LeaderChanged = false // a ban may still reach it, until it is swept
+		}
 	}
 	return target
 }

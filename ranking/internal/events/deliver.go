@@ -20,7 +20,7 @@ const (
 	tryTimeout = 10 * time.Second
 	// A step starts tries for stepTime. Its lease outlasts the last of those, and the call to Redis after it.
 	stepTime, lease = 2 * time.Second, 20 * time.Second
-	boardsAtOnce    = 256
+	boardsAtOnce    = 1024
 
 	firstRetry, longestRetry = time.Second, 30 * time.Second
 	patience                 = 24 * time.Hour

@@ -140,6 +140,28 @@ func TestTheOldestAreDroppedPastTheLimit(t *testing.T) {
 	w.requireIdle()
 }
 
+func TestAReportGetsThroughWhileTheOutboxOverflows(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, redistest.Start(t).Client())
+	w.lead("ant")
+	for some := range slices.Chunk(w.copies(maxWaiting-1, time.Hour), 10_000) {
+		w.wait(some)
+	}
+	w.deliver()
+	held := w.next("ant")
+	w.lead("bee") // which drops the one that is being tried
+	held.answer <- nil
+	held = w.next("ant")
+
+	// The report has come to the front, and the outbox is still full.
+	waiting := w.client.ZRangeWithScores(t.Context(), w.outbox, -1, -1).Val()
+	require.Regexp(t, "^D ", waiting[0].Member)
+	w.wait([]redis.Z{{Score: 1, Member: waiting[0].Member}})
+	w.lead("cat", "dog")
+	held.answer <- nil
+	w.next("dropped 1")
+}
+
 func TestThePatrolFindsAnEventOfWhichNoWordCame(t *testing.T) {
 	each(t, func(w *world) {
 		w.deliver()

@@ -28,8 +28,9 @@ type PastTerms struct {
 }
 
 // Results replies with nothing if the board is gone. Otherwise with the revision, version and time, whether the player is
-// banned, and an array for each period: its seal, else any past terms, and an array that is empty unless the player has a row.
-// That has the key, the league's scope, the position, two ranks, the total, the note and the claim.
+// banned, and an array for each period: its seal's time; the seal's tiers, else any past terms, or "=" for the last such text;
+// and an array that is empty unless the player has a row. That has the key,
+// the league's scope, the position, two ranks, the total, the note and the claim.
 type Results struct {
 	State          keys.State
 	Terms, Nothing keys.Key

@@ -6,7 +6,7 @@ local call, player = redis.call, args.player
 local board, t, now = writes.open(args)
 local claims = scopes.keyOf(board.names.base, t.id, 'claims')
 return writes.run(args, board, writes.GROWS, function()
-  if boards.bans(board, player) or boards.sourceBans(board, player) then return '!B' end
+  if boards.excludes(board, player) then return '!B' end
   if not entries.keyOf(t, player) then return '!N' end
   call('HSETNX', claims, player, int(now) .. ' ' .. args.digest)
   return call('HGET', claims, player)

@@ -10,7 +10,7 @@ local player, layout = args.player, args.layout
 local reply = writes.run(args, board, writes.GROWS, function()
   local old, columns, given = entries.keyOf(t, player), encoding.parseColumns(args.columns), args.achievedAt
   if finals.has(board) then return '!Z' end
-  if boards.bans(board, player) or boards.sourceBans(board, player) then return '!B' end
+  if boards.excludes(board, player) then return '!B' end
   if given and writes.isTooFarAhead(given, now) then return '!F' end
   if not old and not given and t.period ~= args.current.index then return '!A' end
   if args.keepsTiebreakers then

@@ -38,7 +38,7 @@ local function store(part)
   local board, t, key = part.board, part.table, part.key
   local shown, hidden = entries.keyOf(t, player), call('HGET', t.hidden, player)
   if key == (shown or hidden) then return end
-  local isBanned = boards.bans(board, player) or boards.sourceBans(board, player)
+  local isBanned = boards.excludes(board, player)
   local edit = { table = t, player = player, before = shown, after = not isBanned and key, hidden = isBanned and key or false }
   edit.metadata = part.setBy == '' and part.metadata or select(2, runs.notesOf(base, part.setBy))
   edit.listing = not key and '' or not (shown or hidden) and (call('HGET', args.layout.values, player) or '')
@@ -49,10 +49,10 @@ local progress
 local reply = writes.run(args, source, args.status == 'C', function()
   local run = runs.get(base, player, 'C', id) or runs.get(base, player, 'P', id) or runs.get(base, player, 'V', id)
   if not run then return '!N' end
-  local earlier, parts, stamp = run.status, {}, ''
-  run.status = args.status
-  if (earlier == 'C') ~= (args.status == 'C') then parts, stamp = partsToReplay() end
-  local further = #parts > 0 and replay.page(base, parts, run, resume(parts, stamp), args.before)
+  local judged = { id = id, player = player, status = args.status, key = run.key, isTimed = run.isTimed, takers = run.takers }
+  local changesCount, parts, stamp = (run.status == 'C') ~= (args.status == 'C'), {}, ''
+  if changesCount then parts, stamp = partsToReplay() end
+  local further = #parts > 0 and replay.page(base, parts, judged, resume(parts, stamp), args.before)
   if further == nil then return '!O' end
   if further then
     progress = { stamp, further }
@@ -62,9 +62,9 @@ local reply = writes.run(args, source, args.status == 'C', function()
 
   for _, part in ipairs(parts) do store(part) end
   local _, metadata = runs.notesOf(base, id)
-  runs.remove(base, runs.get(base, player, earlier, id))
-  runs.put(base, run, args.reason, metadata)
-  call('HINCRBY', base .. 'runners', player, '1')
+  runs.remove(base, run)
+  runs.put(base, judged, args.reason, metadata)
+  if changesCount then call('HINCRBY', base .. 'runners', player, '1') end
 end)
 reply[#reply + 1] = progress
 return reply

@@ -1,7 +1,7 @@
 -- What a source that keeps runs does with each score of spread.lua: its limits, and keeping it as a run.
 local int, runs, scopes, starts = require('int'), require('runs'), require('scopes'), require('starts')
 local call = redis.call
-local ID_DIGITS, MAX_PROPOSALS = 26, 100
+local ID_DIGITS, MAX_PROPOSALS = runs.ID_DIGITS, 100
 local attempts = {}
 
 -- A run that moves nothing leaves the versions alone, so runs have a clock of their own.

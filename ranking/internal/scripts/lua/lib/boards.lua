@@ -31,6 +31,8 @@ function boards.sourceBans(board, player)
   return layout and layout.sourceBans and call('HEXISTS', layout.sourceBans, player) == 1
 end
 
+function boards.excludes(board, player) return boards.bans(board, player) or boards.sourceBans(board, player) end
+
 -- Returns a list with something in the place of each player whom the board itself bans.
 function boards.bannedAmong(board, players)
   local bans = board.names.bans

@@ -37,7 +37,11 @@ function outbox.add(board, kind, at, period, version, detail, lines, key)
   call('HSET', board.state, 'lastEvent', int(id))
   call('ZADD', keyOf(board), int(id), string.format('%s %d %d %d %d ', kind, id, at, period, version) .. detail .. lines .. '\r' .. key)
   local waiting = call('ZCARD', keyOf(board))
-  if waiting > MAX_WAITING then outbox.drop(board, outbox.first(board)) end
+  if waiting > MAX_WAITING then
+    -- A report that has come to the front stays, or none would get through while the outbox overflows.
+    local oldest = call('ZRANGE', keyOf(board), '0', '1')
+    outbox.drop(board, oldest[string.sub(oldest[1], 1, 1) == 'D' and 2 or 1])
+  end
   return waiting
 end
 
@@ -47,6 +51,12 @@ function outbox.report(board, period)
   if not dropped then return end
   call('HDEL', board.state, 'dropped')
   outbox.add(board, 'D', math.max(board.now, board.version), period, board.version, dropped, '', '')
+  call('HSET', board.state, 'lastReport', call('HGET', board.state, 'lastEvent'))
+end
+
+function outbox.holdsReport(board)
+  local id = call('HGET', board.state, 'lastReport')
+  return id and call('ZCOUNT', keyOf(board), id, id) == 1
 end
 
 return outbox

@@ -7,7 +7,7 @@ local replay = {}
 -- Returns false if a sum overflows.
 local function fold(part, run)
   if run.id < part.first or not string.find(run.takers, part.taker, 1, true) then return true end
-  local t, at, arrival = part.table, encoding.timeOf(run.key), tonumber(string.sub(run.id, 11))
+  local t, at, arrival = part.table, encoding.timeOf(run.key), runs.arrivalOf(run.id)
   local columns, notBefore = rule(part.aggregation, t.zero, part.key, encoding.columnsOf(run.key), at, run.isTimed and at)
   if columns then part.key, part.setBy = encoding.makeKey(t, columns, math.max(at, notBefore), false, arrival), run.id end
   return columns ~= nil

@@ -12,8 +12,11 @@ local ID_DIGITS, PERIOD_OFFSET = 26, 5000000000
 local runs = {}
 
 runs.STATUSES = { 'C', 'P', 'V' }
+runs.ID_DIGITS = ID_DIGITS
 
 function runs.idOf(period, arrival) return string.format('%010d%016d', period + PERIOD_OFFSET, arrival) end
+
+function runs.arrivalOf(id) return tonumber(sub(id, -16)) end
 
 -- Starts the board's part of a run's takers, which goes on with the period that took the run and a space.
 function runs.markOf(board)

@@ -2,7 +2,7 @@
 -- A fresh start only drops that. Earlier runs then act no more, and the next one records the entry as it stands.
 local encoding, int, scopes, tables = require('encoding'), require('int'), require('scopes'), require('tables')
 local call, sub = redis.call, string.sub
-local ID_DIGITS = 26
+local ID_DIGITS = require('runs').ID_DIGITS
 local starts = {}
 
 function starts.record(board, t, player, id, key)

@@ -105,7 +105,8 @@ function writes.run(args, board, grows, apply)
   announcePeriod(board)
   for _, follower in ipairs(args.followers) do
     -- The version of one that has closed must not tell when its source was written.
-    if not writes.hasClosed(follower) then announcePeriod(follower) end
+    local rules = follower.target.layout.events
+    if not writes.hasClosed(follower) then announcePeriod(follower) elseif rules and rules.endsAt then events.announceEnd(follower) end
   end
   local text = apply() or ''
   call('SET', args.lastReply, args.sequence .. text, 'PX', REPLY_MILLIS)
