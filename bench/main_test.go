@@ -69,10 +69,13 @@ func TestEveryWorkloadRunsAtATinySize(t *testing.T) {
 
 	for _, label := range []string{"Tiebreak", "Bare Redis", "Bare gorilla", "20 watchers", "2 watchers", "1500 players", "200 players",
 		"One score", "Six scores", "20 leagues", "10 leagues", "200 members", "10 members", "Segment", "League", "Teams", "Plain board",
-		"Ends", "Expires", "Is reset", "2 leagues", "One table", "Follower",
-		"200 runs", "10 runs", "Keeps runs", "Events", "No events", "Void", "Erase", "Void, two followers", "Erase, two followers",
-		"Two followers", "No followers"} {
+		"Ends", "Expires", "Is reset", "2 leagues", "One table",
+		"200 runs", "10 runs", "Keeps runs", "Events", "No events", "Void", "Erase", "Void, two followers", "Erase, two followers"} {
 		assert.Regexp(t, `(?m)^ +`+label+` +\d`, out.String())
+	}
+	// These are differences of Redis's memory, which at this size its clients' buffers outweigh.
+	for _, label := range []string{"Follower", "Two followers", "No followers"} {
+		assert.Regexp(t, `(?m)^ +`+label+` +-?\d`, out.String())
 	}
 	tables := strings.Split(strings.TrimSpace(out.String()), "\n\n")
 	const onOtherTables = 2 + 2 + 2 + 6 + 1 + 1 + 1
