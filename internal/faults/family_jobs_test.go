@@ -19,7 +19,7 @@ func baseOf(redis *redistest.Server, board string) string {
 // sweepOf returns what a sweep's call holds, and a reset's or a score's does not: these two keys in a row.
 func sweepOf(redis *redistest.Server, board string) string {
 	nothing := baseOf(redis, board) + "nothing"
-	return fmt.Sprintf(":discarded\r\n$%d\r\n%s", len(nothing), nothing)
+	return fmt.Sprintf(":terms\r\n$%d\r\n%s", len(nothing), nothing)
 }
 
 func TestAnotherServerFinishesAFamilysBanAndSweeps(t *testing.T) {
