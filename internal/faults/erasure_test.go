@@ -84,6 +84,8 @@ func TestErasureLeavesNoTraceInRunsFinalTablesOrEvents(t *testing.T) {
 	skipDays(redis, "world", 1)
 	skipDays(redis, "ladder", 1)
 	play("submitScore", erased, 4, "next day")
+	// Else the job might store the day's period.final after the backlog is counted.
+	s.mutate(fmt.Sprintf(`finalizePeriod(leaderboard: "world", periodAt: %q) { name }`, time.Now().Format(time.RFC3339)))
 	s.mutate(fmt.Sprintf(`claimReward(leaderboard: "ladder", playerId: %q, periodAt: %q, idempotencyKey: "prize") { granted }`, erased, time.Now().Format(time.RFC3339)))
 	require.Subset(t, kindsHolding(redis),
 		[]string{"runs", "log", "notes", "runners", "proposals", "tries", "starts", "claims", "seats", "order", "hidden", "outbox"})
