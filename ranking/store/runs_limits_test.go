@@ -110,6 +110,11 @@ func TestALongJudgementTakesInWhatComesBetweenItsCalls(t *testing.T) {
 			w.Skip("it takes hundreds of runs")
 		}
 		ctx, other := w.Context(), w.otherServer()
+		// Meddling uses up its call's time. So the erasure comes while there is one board to visit, and finds its scripts linked.
+		w.start(ranking.Settings{KeepRuns: true})
+		w.submit("ant", 1)
+		must(w.Erase(ctx, "ant"))
+		must(w.Delete(ctx, w.name))
 		var runs []*Run
 		for _, c := range []struct {
 			name   string
@@ -117,6 +122,7 @@ func TestALongJudgementTakesInWhatComesBetweenItsCalls(t *testing.T) {
 			want   []string
 			code   ranking.Code
 		}{
+			{name: "an erasure", meddle: func() { must(other.Erase(ctx, "ant")) }, code: ranking.NotFound},
 			{name: "a score", meddle: func() { other.submit("ant", 1000) }, want: []string{"1 ant 1409"}},
 			{name: "a judgement on the page that was read", meddle: func() { other.judge(runs[1], ranking.Void) }, want: []string{"1 ant 408"}},
 			{name: "the same judgement", meddle: func() { other.judge(runs[0], ranking.Void) }, want: []string{"1 ant 409"}},
@@ -125,7 +131,6 @@ func TestALongJudgementTakesInWhatComesBetweenItsCalls(t *testing.T) {
 				other.submit("ant", 7)
 			}},
 			{name: "a reset", meddle: func() { must(other.Reset(ctx, w.name)) }},
-			{name: "an erasure", meddle: func() { must(other.Erase(ctx, "ant")) }, code: ranking.NotFound},
 		} {
 			w.start(ranking.Settings{KeepRuns: true, Aggregation: ranking.Sum})
 			other.name, runs = w.name, nil
