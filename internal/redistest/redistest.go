@@ -8,6 +8,7 @@ package redistest
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -48,6 +49,23 @@ func Embedded(t testing.TB) *redis.Client {
 	require.NoError(t, err)
 	t.Cleanup(func() { require.NoError(t, store.Close()) })
 	return store.Client()
+}
+
+// Temporary is [Embedded] for an example, which has no test to fail or to clean up after it.
+func Temporary() (client *redis.Client, discard func()) {
+	dir, err := os.MkdirTemp("", "tiebreak-example")
+	if err != nil {
+		panic(err)
+	}
+	store, err := embedded.Open(dir, slog.Default())
+	if err != nil {
+		panic(err)
+	}
+	return store.Client(), func() {
+		if err := errors.Join(store.Close(), os.RemoveAll(dir)); err != nil {
+			panic(err)
+		}
+	}
 }
 
 var tellTerminal sync.Once

@@ -3,6 +3,7 @@ package serve
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"sync/atomic"
 	"time"
@@ -17,9 +18,6 @@ import (
 )
 
 const (
-	// The embedded store sorts a set for every rank, so long batches would keep readers waiting.
-	embeddedBatchSize = 10
-
 	checkTimeout = 3 * time.Second
 	recheckEvery = 250 * time.Millisecond
 )
@@ -29,8 +27,9 @@ type storage struct {
 	store *store.Store
 	// name is for the log, and so holds nothing of the URL.
 	name string
-	// redis is nil with the embedded store.
+	// Either redis or local is nil.
 	redis  redis.UniversalClient
+	local  *embedded.Store
 	prefix string
 	logger *slog.Logger
 
@@ -52,12 +51,11 @@ func (s *Server) openStorage(c *Command, m *metrics.Metrics) (*storage, error) {
 	case c.RedisMode != "standalone" || c.RedisReplicas > 0:
 		return nil, errors.New("--redis-mode and --redis-replicas do not apply to the embedded store: add --redis-url")
 	default:
-		local, err := embedded.Open(c.DataDir, s.logger)
-		if err != nil {
-			return nil, err
+		if opened.local, err = embedded.Open(c.DataDir, s.logger); err != nil {
+			return nil, fmt.Errorf("--data-dir: %w", err)
 		}
-		s.closers = append(s.closers, local.Close)
-		opened.name, client, cfg.BatchSize = "embedded in "+c.DataDir, local.Client(), embeddedBatchSize
+		s.closers = append(s.closers, opened.local.Close)
+		opened.name, client = "embedded in "+c.DataDir, opened.local.Client()
 	}
 	m.WatchRedis(client)
 	if opened.store, err = store.New(client, cfg); err != nil {
@@ -112,8 +110,11 @@ func (st *storage) ready(ctx context.Context) error {
 	if !st.checked.Load() {
 		return errors.New("the store has not been checked yet")
 	}
-	if err := st.store.Ping(ctx); err != nil || st.redis == nil {
+	if err := st.store.Ping(ctx); err != nil {
 		return err
+	}
+	if st.local != nil {
+		return st.local.Err()
 	}
 	return st.checkRole(ctx)
 }

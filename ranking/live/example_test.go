@@ -5,19 +5,15 @@ import (
 	"fmt"
 	"log"
 
-	"github.com/alicebob/miniredis/v2"
-	"github.com/redis/go-redis/v9"
-
+	"github.com/tiebreak/tiebreak/internal/redistest"
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/live"
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
 
 func ExampleHub_Standing() {
-	server := must(miniredis.Run()) // stands in for your Redis
-	defer server.Close()
-	client := redis.NewClient(&redis.Options{Addr: server.Addr(), ContextTimeoutEnabled: true})
-	defer client.Close()
+	client, discard := redistest.Temporary() // stands in for your redis.NewClient
+	defer discard()
 	boards := must(store.New(client, store.Config{}))
 	defer boards.Close()
 	hub := live.New(boards)

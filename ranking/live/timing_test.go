@@ -8,36 +8,31 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/alicebob/miniredis/v2"
 	"github.com/redis/go-redis/v9"
-	"github.com/redis/go-redis/v9/maintnotifications"
 	"github.com/stretchr/testify/require"
 
+	"github.com/tiebreak/tiebreak/internal/redistest"
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/internal/link"
 	"github.com/tiebreak/tiebreak/ranking/live"
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
 
-// inBubble runs test on synctest's clock, with a Redis in memory that shares it. Connections pass through wrap, if it is set.
+// inBubble runs test on synctest's clock, with an embedded store that shares it. Connections pass through wrap, if it is set.
 func inBubble(t *testing.T, wrap func(net.Conn) net.Conn, test func(s *server)) {
 	synctest.Test(t, func(t *testing.T) {
 		time.Sleep(24 * time.Hour) // The clock starts at the first instant that a score may have.
-		data := miniredis.NewMiniRedis()
-		client := redis.NewClient(&redis.Options{
-			Addr: "127.0.0.1:0", ContextTimeoutEnabled: true, PoolSize: 1000,
-			MaintNotificationsConfig: &maintnotifications.Config{Mode: maintnotifications.ModeDisabled},
-			Dialer: func(context.Context, string, string) (net.Conn, error) {
-				conn, err := data.Dial()
-				if wrap != nil {
-					conn = wrap(conn)
-				}
-				return conn, err
-			},
-		})
+		options := *redistest.Embedded(t).Options()
+		if dial := options.Dialer; wrap != nil {
+			options.Dialer = func(ctx context.Context, network, addr string) (net.Conn, error) {
+				conn, err := dial(ctx, network, addr)
+				return wrap(conn), err
+			}
+		}
+		options.PoolSize = 1000 // A full pool waits on timers that go-redis shares with clients outside the bubble.
+		client := redis.NewClient(&options)
 		t.Cleanup(func() {
 			require.NoError(t, client.Close())
-			data.Close()
 			time.Sleep(link.CallBudget) // for a batch that was under way, and would outlive the bubble in its retries
 		})
 		test(newServer(t, client))

@@ -5,21 +5,14 @@ import (
 	"fmt"
 	"log"
 
-	"github.com/alicebob/miniredis/v2"
-	"github.com/redis/go-redis/v9"
-
+	"github.com/tiebreak/tiebreak/internal/redistest"
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
 
 func Example() {
-	server, err := miniredis.Run() // stands in for your Redis
-	if err != nil {
-		log.Fatal(err)
-	}
-	defer server.Close()
-	client := redis.NewClient(&redis.Options{Addr: server.Addr(), ContextTimeoutEnabled: true})
-	defer client.Close()
+	client, discard := redistest.Temporary() // stands in for your redis.NewClient
+	defer discard()
 
 	ctx := context.Background()
 	boards, err := store.New(client, store.Config{})

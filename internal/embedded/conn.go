@@ -1,0 +1,106 @@
+package embedded
+
+import (
+	"bytes"
+	"io"
+	"net"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/tiebreak/tiebreak/internal/embedded/keyspace"
+)
+
+// mostUnread is how far a client may fall behind before it is cut off, as Redis does to a subscriber.
+const mostUnread = 128 << 20
+
+// conn is a client's connection, which exists only in this process. Writing a command runs it. Unlike with
+// net.Pipe, the engine never waits for a reader, so a long pipeline cannot deadlock.
+type conn struct {
+	engine *engine
+	// parser and partial, the start of a command, are the writer's.
+	parser  keyspace.Parser
+	partial []byte
+	// subscribed is under the engine's lock.
+	subscribed map[string]bool
+
+	mu       sync.Mutex
+	changed  sync.Cond
+	unread   bytes.Buffer
+	deadline time.Time
+	isCut    bool
+}
+
+func newConn(e *engine) *conn {
+	c := &conn{engine: e, subscribed: make(map[string]bool)}
+	c.changed.L = &c.mu
+	return c
+}
+
+func (c *conn) Write(p []byte) (int, error) {
+	c.mu.Lock()
+	isCut := c.isCut
+	c.mu.Unlock()
+	if isCut {
+		return 0, io.EOF
+	}
+	input := append(c.partial, p...)
+	for {
+		words, rest, err := c.parser.Next(input)
+		if len(words) == 0 {
+			c.partial = rest
+			return len(p), err
+		}
+		c.engine.serve(c, words)
+		input = rest
+	}
+}
+
+func (c *conn) Read(p []byte) (int, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.unread.Len() == 0 && !c.deadline.IsZero() {
+		defer time.AfterFunc(time.Until(c.deadline), func() { c.update(func() {}) }).Stop()
+	}
+	for c.unread.Len() == 0 && !c.isCut {
+		if !c.deadline.IsZero() && !time.Now().Before(c.deadline) {
+			return 0, os.ErrDeadlineExceeded
+		}
+		c.changed.Wait()
+	}
+	return c.unread.Read(p) // io.EOF once it is cut
+}
+
+func (c *conn) update(change func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	change()
+	c.changed.Broadcast()
+}
+
+func (c *conn) receive(output []byte) {
+	c.update(func() {
+		if c.isCut = c.isCut || c.unread.Len() > mostUnread; !c.isCut {
+			c.unread.Write(output)
+		}
+	})
+}
+
+func (c *conn) cutOff() { c.update(func() { c.isCut = true }) }
+
+func (c *conn) Close() error {
+	c.cutOff()
+	c.engine.hangUp(c)
+	return nil
+}
+
+// SetReadDeadline holds for later reads, which is how go-redis uses it.
+func (c *conn) SetReadDeadline(t time.Time) error {
+	c.update(func() { c.deadline = t })
+	return nil
+}
+
+func (c *conn) SetDeadline(t time.Time) error  { return c.SetReadDeadline(t) }
+func (*conn) SetWriteDeadline(time.Time) error { return nil }
+func (*conn) LocalAddr() net.Addr              { return &net.UnixAddr{Name: "embedded"} }
+func (c *conn) RemoteAddr() net.Addr           { return c.LocalAddr() }
