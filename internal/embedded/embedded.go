@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/maintnotifications"
 
 	"github.com/tiebreak/tiebreak/internal/embedded/disk"
 	"github.com/tiebreak/tiebreak/internal/embedded/keyspace"
@@ -47,6 +48,8 @@ func start(keys *keyspace.Keyspace, to folder, logger *slog.Logger) *Store {
 		PoolSize:              connections,
 		ContextTimeoutEnabled: true,
 		DisableIdentity:       true,
+		// For these, go-redis would look the address up in DNS.
+		MaintNotificationsConfig: &maintnotifications.Config{Mode: maintnotifications.ModeDisabled},
 	})
 	stop, stopped := make(chan struct{}), make(chan error)
 	go func() { stopped <- newSaver(s.engine, to, logger).run(stop) }()
