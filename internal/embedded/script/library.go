@@ -1,6 +1,7 @@
 package script
 
 import (
+	"math"
 	"strconv"
 	"strings"
 
@@ -21,6 +22,7 @@ func (r *Runner) openLibraries() {
 		"sha1hex": func(l *lua.LState) int { return returning(l, lua.LString(sha1hex(l.CheckString(1)))) },
 	}))
 	globals.RawSetString("tonumber", r.state.NewFunction(toNumber))
+	r.state.SetField(globals.RawGetString("math"), "huge", lua.LNumber(math.Inf(1))) // gopher-lua's is finite
 	// As in Redis. A global would also outlive its script.
 	globals.Metatable = r.state.SetFuncs(r.state.NewTable(), map[string]lua.LGFunction{"__index": noGlobal, "__newindex": noGlobal})
 }
