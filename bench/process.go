@@ -35,6 +35,7 @@ type process struct {
 	pid  int    // 0 if unknown
 	addr string // host:port
 	stop func() // nil unless the benchmark started it
+	kill func() // stop, by SIGKILL
 }
 
 func build(ctx context.Context, dir, pkg string) (string, error) {
@@ -51,7 +52,7 @@ func start(ctx context.Context, ready *regexp.Regexp, logs io.Writer, program st
 	ctx, cancel := context.WithCancel(ctx)
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
-	cmd.WaitDelay = 10 * time.Second
+	cmd.WaitDelay = patience // a large embedded store is saved on the way out
 	output, err := cmd.StdoutPipe()
 	if err == nil {
 		cmd.Stderr = cmd.Stdout
@@ -65,13 +66,17 @@ func start(ctx context.Context, ready *regexp.Regexp, logs io.Writer, program st
 		cancel()
 		_ = cmd.Wait() // reports only the interruption
 	}
+	kill := func() {
+		_ = cmd.Process.Kill() // fails only if it has ended
+		stop()
+	}
 	defer time.AfterFunc(patience, cancel).Stop()
 
 	var printed strings.Builder
 	for lines := bufio.NewScanner(output); lines.Scan(); {
 		if match := ready.FindStringSubmatch(lines.Text()); match != nil {
 			go func() { _, _ = io.Copy(logs, output) }()
-			return process{pid: cmd.Process.Pid, addr: match[1], stop: stop}, nil
+			return process{pid: cmd.Process.Pid, addr: match[1], stop: stop, kill: kill}, nil
 		}
 		printed.WriteString("\n" + lines.Text())
 	}
@@ -79,15 +84,16 @@ func start(ctx context.Context, ready *regexp.Regexp, logs io.Writer, program st
 	return process{}, fmt.Errorf("%s did not start:%s", program, &printed)
 }
 
-// startRedis runs a redis-server without persistence on a free port.
-func startRedis(ctx context.Context) (process, error) {
+// startRedis runs a redis-server on a free port, without persistence unless the settings ask for it.
+func startRedis(ctx context.Context, settings ...string) (process, error) {
 	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	if err != nil {
 		return process{}, err
 	}
 	port := strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
 	_ = listener.Close()
-	p, err := start(ctx, redisReady, io.Discard, "redis-server", "--bind", "127.0.0.1", "--port", port, "--save", "", "--appendonly", "no")
+	args := []string{"--bind", "127.0.0.1", "--port", port, "--save", "", "--appendonly", "no"}
+	p, err := start(ctx, redisReady, io.Discard, "redis-server", append(args, settings...)...)
 	p.addr = listener.Addr().String()
 	return p, err
 }

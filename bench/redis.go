@@ -9,8 +9,11 @@ import (
 	"time"
 )
 
-// info returns a number from Redis's INFO, or NaN if Redis does not give it.
+// info returns a number from Redis's INFO, or NaN if there is no Redis or it does not give it.
 func (s *system) info(ctx context.Context, section, field string) float64 {
+	if s.client == nil {
+		return math.NaN()
+	}
 	value, err := strconv.ParseFloat(s.client.InfoMap(ctx, section).Item(section, field), 64)
 	if err != nil {
 		return math.NaN()

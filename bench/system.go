@@ -15,7 +15,7 @@ const board = "tiebreak-bench"
 
 var adminKey, serverKey = rand.Text() + rand.Text(), rand.Text() + rand.Text()
 
-// system is one side of a comparison: a server, and the Redis that holds its filled board.
+// system is one side of a comparison: a server, and the Redis or folder that holds its filled board.
 type system struct {
 	name        string
 	binary      string   // empty unless the server is a Tiebreak
@@ -25,7 +25,8 @@ type system struct {
 	isShared    bool // all of a load's connections send for firstPlayer
 	server      process
 	redis       process
-	client      *redis.Client
+	client      *redis.Client // nil on the embedded store
+	dataDir     string        // set only on the embedded store
 	request     func(workload) request
 }
 
@@ -67,7 +68,9 @@ func (s *system) only(player int) *system {
 
 func (s *system) close() {
 	s.server.close()
-	_ = s.client.Close()
+	if s.client != nil {
+		_ = s.client.Close()
+	}
 	s.redis.close()
 }
 
@@ -81,6 +84,11 @@ func startWithBoards(ctx context.Context, name, binary, redisAddr string, boards
 	if err != nil {
 		return nil, err
 	}
+	return s.serving(ctx, binary, boards...)
+}
+
+// serving starts a Tiebreak on the system's store, and fills the boards.
+func (s *system) serving(ctx context.Context, binary string, boards ...fixture) (*system, error) {
 	s.binary, s.request = binary, func(w workload) request { return w.tiebreak }
 	return s.filledBy(ctx, func(ctx context.Context) error {
 		if err := s.restartServer(ctx); err != nil {
@@ -93,7 +101,11 @@ func startWithBoards(ctx context.Context, name, binary, redisAddr string, boards
 // restartServer gives the system a new Tiebreak process, whose memory owes nothing to earlier workloads.
 func (s *system) restartServer(ctx context.Context) (err error) {
 	s.server.close()
-	flags := []string{"--listen", "127.0.0.1:0", "--redis-url", "redis://" + s.redis.addr,
+	store := "--redis-url=redis://" + s.redis.addr
+	if s.dataDir != "" {
+		store = "--data-dir=" + s.dataDir
+	}
+	flags := []string{"--listen", "127.0.0.1:0", store,
 		"--key-prefix", board, "--admin-key", adminKey, "--server-key", serverKey}
 	s.server, err = start(ctx, serverReady, os.Stderr, s.binary, append(flags, s.flags...)...)
 	if err == nil {

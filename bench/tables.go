@@ -15,7 +15,8 @@ const (
 	countrySegment = `segments: [{name: "country"}]`
 )
 
-// tableWorkloads are those on followers, segments, teams, leagues, runs and events. Each starts a server and a Redis of its own.
+// tableWorkloads are those on followers, segments, teams, leagues, runs, events and the embedded store.
+// Each starts servers of its own.
 var tableWorkloads = map[string]func(*bench, context.Context) error{
 	"followers":      (*bench).followers,
 	"leagues":        (*bench).leagues,
@@ -29,6 +30,7 @@ var tableWorkloads = map[string]func(*bench, context.Context) error{
 	"events":         (*bench).events,
 	"void-erase":     (*bench).voidAndErase,
 	"run-memory":     (*bench).runMemory,
+	"embedded":       (*bench).embedded,
 }
 
 func isOnOtherTables(name string) bool { return tableWorkloads[name] != nil }

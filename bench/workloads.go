@@ -38,21 +38,27 @@ func (b *bench) compareMemory(ctx context.Context, systems ...*system) error {
 }
 
 func (b *bench) mixed(ctx context.Context) error {
-	return b.againstPeer(fmt.Sprintf("Top 100 under %d scores a second", b.WriteRate), func(s *system) (sample, error) {
-		var reads sample
-		var writeRate float64
-		group, ctx := errgroup.WithContext(ctx)
-		group.Go(func() (err error) {
-			_, writeRate, err = b.pacedScores(s).run(ctx)
-			return err
-		})
-		group.Go(func() (err error) {
-			reads, err = b.throughput(ctx, s, s.request(top(100)))
-			return err
-		})
-		err := group.Wait()
-		return append(reads, figure{"scores/s", writeRate}), err
+	return b.againstPeer(b.mixedTitle(), func(s *system) (sample, error) { return b.readsUnderWrites(ctx, s) })
+}
+
+func (b *bench) mixedTitle() string {
+	return fmt.Sprintf("Top 100 under %d scores a second", b.WriteRate)
+}
+
+func (b *bench) readsUnderWrites(ctx context.Context, s *system) (sample, error) {
+	var reads sample
+	var writeRate float64
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() (err error) {
+		_, writeRate, err = b.pacedScores(s).run(ctx)
+		return err
 	})
+	group.Go(func() (err error) {
+		reads, err = b.throughput(ctx, s, s.request(top(100)))
+		return err
+	})
+	err := group.Wait()
+	return append(reads, figure{"scores/s", writeRate}), err
 }
 
 func (b *bench) lists(ctx context.Context) error {
