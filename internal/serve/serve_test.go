@@ -98,7 +98,7 @@ func TestTheServerStartsWithoutRedisAndOutlivesIt(t *testing.T) {
 		s.Must(submit, servertest.Vars{"id": "kim"})
 		redis.Kill()
 	}
-	assert.Contains(t, s.Log(), "Redis is not serving")
+	assert.Contains(t, s.Log(), "the store is not serving")
 	assert.Equal(t, 1, strings.Count(s.Log(), "no append-only file"), "the warning is due once Redis answers")
 	assert.NotContains(t, s.Log(), password)
 }

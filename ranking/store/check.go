@@ -60,7 +60,7 @@ func (s *Store) checkMaster(ctx context.Context, tag string) error {
 		}
 	}
 	if setback != "" {
-		s.logger.Warn("Redis has all that Tiebreak needs, but did not take a trial write", "cause", setback)
+		s.logger.Warn("the store has all that Tiebreak needs, but did not take a trial write", "cause", setback)
 	}
 	return s.boards.Link.AtMaster(ctx, tag, err)
 }

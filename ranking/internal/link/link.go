@@ -81,7 +81,7 @@ func (l *Link) retry(caller context.Context, attempt func(context.Context) error
 		cancel()
 		if err == nil {
 			if l.failing.Load() && l.failing.Swap(false) {
-				l.logger.Info("Redis serves again")
+				l.logger.Info("the store serves again")
 			}
 			return nil
 		}
@@ -104,7 +104,7 @@ func (l *Link) giveUp(err error) error {
 		return &ranking.Error{Code: ranking.Internal, Message: "the store failed", Cause: err}
 	}
 	if !l.failing.Swap(true) {
-		l.logger.Warn("Redis is not serving", "error", err)
+		l.logger.Warn("the store is not serving", "error", err)
 	}
 	return Unavailable(err)
 }
