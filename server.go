@@ -20,6 +20,7 @@ import (
 	"github.com/tiebreak/tiebreak/internal/auth"
 	"github.com/tiebreak/tiebreak/internal/migrate"
 	"github.com/tiebreak/tiebreak/internal/serve"
+	"github.com/tiebreak/tiebreak/internal/storecopy"
 	"github.com/tiebreak/tiebreak/internal/transfer"
 )
 
@@ -37,6 +38,7 @@ type cli struct {
 	Import  transfer.ImportCommand `cmd:"" help:"Load scores from a file or a sorted set into a board."`
 	Export  transfer.ExportCommand `cmd:"" help:"Write a board to stdout, as CSV or JSON Lines."`
 	Migrate migrate.Command        `cmd:"" help:"Convert a plain sorted set to COMPOSITE, in place."`
+	Copy    storecopy.Command      `cmd:"" help:"Copy a whole store between data folders and Redis."`
 	Schema  schemaCommand          `cmd:"" help:"Print the GraphQL schema, for client code generators."`
 	Version versionCommand         `cmd:"" help:"Print the version."`
 }

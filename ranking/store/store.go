@@ -85,24 +85,30 @@ func New(client redis.UniversalClient, config Config) (*Store, error) {
 }
 
 func newStore(client redis.UniversalClient, config Config, features boards.Features) (*Store, error) {
-	config.Prefix = cmp.Or(config.Prefix, "tiebreak")
+	space, err := spaceOf(config.Prefix)
 	config.BatchSize = cmp.Or(config.BatchSize, maxBatchSize)
 	config.Logger = cmp.Or(config.Logger, slog.Default())
 	switch {
-	case strings.ContainsAny(config.Prefix, "{}"):
-		return nil, ranking.Errorf(ranking.InvalidInput, "key prefix: %q has a brace, which would change its keys' slots", config.Prefix)
+	case err != nil:
+		return nil, err
 	case config.Replicas < 0:
 		return nil, ranking.Errorf(ranking.InvalidInput, "replicas: must not be negative")
 	case config.BatchSize < 1 || config.BatchSize > maxBatchSize:
 		return nil, ranking.Errorf(ranking.InvalidInput, "batch size: must be from 1 to %d", maxBatchSize)
 	}
-	space := keys.Space{Prefix: config.Prefix}
 	if single, ok := client.(*redis.Client); ok {
 		space.Database = single.Options().DB
 	}
 	s := over(boards.NewRegistry(link.New(client, config.Replicas, config.Logger), space, features, config.BatchSize), config.Logger)
 	s.listener, s.shelf = link.NewListener(client, config.Logger), replay.NewShelf()
 	return s, nil
+}
+
+func spaceOf(prefix string) (keys.Space, error) {
+	if strings.ContainsAny(prefix, "{}") {
+		return keys.Space{}, ranking.Errorf(ranking.InvalidInput, "key prefix: %q has a brace, which would change its keys' slots", prefix)
+	}
+	return keys.Space{Prefix: cmp.Or(prefix, "tiebreak")}, nil
 }
 
 // over returns a store of the registry's boards, without feeds.

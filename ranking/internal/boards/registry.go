@@ -131,8 +131,11 @@ func (r *Registry) locateAll(ctx context.Context, names []string) (scripts.Reply
 	return fields[1:], CheckFormat(fields.Text(0))
 }
 
-// CheckFormat refuses a store that a newer release has changed past what this one can read.
+// CheckFormat refuses a store that a newer release has changed past what this one can read, or that a copy has not filled yet.
 func CheckFormat(stored string) error {
+	if stored == keys.UnfinishedCopy {
+		return ranking.Errorf(ranking.Internal, "a copy into this store did not finish; unless it still runs, run `tiebreak copy` again to complete it")
+	}
 	if format, err := strconv.Atoi(cmp.Or(stored, "0")); err != nil || format > keys.Format {
 		return ranking.Errorf(ranking.Internal, "the store has format %s, and this release knows only format %d; upgrade Tiebreak", stored, keys.Format)
 	}

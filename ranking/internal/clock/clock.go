@@ -14,8 +14,8 @@ import (
 	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
 )
 
-// tolerance is how far apart the clocks may be and still agree.
-const tolerance = 5 * time.Minute
+// Tolerance is how far apart the clocks may be and still agree.
+const Tolerance = 5 * time.Minute
 
 // ErrDisagree is the cause when a write is refused for the clocks.
 var ErrDisagree = errors.New("the store's clock and this server's disagree")
@@ -51,7 +51,7 @@ func (c *Clock) Check(storeTime int64) error {
 }
 
 // Window returns the store times that agree with this server's.
-func (c *Clock) Window() scripts.Window { return around(c.Now().UnixMicro(), tolerance) }
+func (c *Clock) Window() scripts.Window { return around(c.Now().UnixMicro(), Tolerance) }
 
 // Refusal returns the error of a reply from outside its script's window, or nil.
 func (c *Clock) Refusal(reply scripts.Reply) error {
@@ -93,11 +93,11 @@ func around(micros int64, margin time.Duration) scripts.Window {
 
 func isNear(storeTime int64, now time.Time) bool {
 	ahead := storeTime - now.UnixMicro()
-	return max(ahead, -ahead) <= tolerance.Microseconds()
+	return max(ahead, -ahead) <= Tolerance.Microseconds()
 }
 
 func disagreement(storeTime int64, now time.Time) error {
 	return &ranking.Error{Code: ranking.Unavailable, Cause: ErrDisagree, Message: fmt.Sprintf(
 		"the store's clock says %s and this server's clock says %s; writes are refused until they are within %.0f minutes of each other",
-		time.UnixMicro(storeTime).UTC().Format(time.RFC3339), now.UTC().Format(time.RFC3339), tolerance.Minutes())}
+		time.UnixMicro(storeTime).UTC().Format(time.RFC3339), now.UTC().Format(time.RFC3339), Tolerance.Minutes())}
 }

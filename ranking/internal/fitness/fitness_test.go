@@ -72,7 +72,8 @@ func TestTheCommandsTriedAreThoseThatTheSourceUses(t *testing.T) {
 	var used []string
 	source := os.DirFS("../..")
 	require.NoError(t, fs.WalkDir(source, ".", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || regexp.MustCompile(`_test\.go$|testdata/|fitness/|/inspect\.lua$`).MatchString(path) {
+		// No server copies a store, so none is refused for lacking a copy's commands.
+		if err != nil || entry.IsDir() || regexp.MustCompile(`_test\.go$|testdata/|fitness/|copying/|/inspect\.lua$`).MatchString(path) {
 			return err
 		}
 		text, err := fs.ReadFile(source, path)

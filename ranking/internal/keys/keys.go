@@ -13,6 +13,9 @@ import (
 // Format is the version of this layout. A store of a newer one is refused.
 const Format = 1
 
+// UnfinishedCopy stands in the format's place while a store is being copied in. It is no number, so every release refuses it.
+const UnfinishedCopy = "unfinished-copy"
+
 // A board's name cannot start with # or @, so these tags are no board's.
 const (
 	registryTag = "#boards"
@@ -35,6 +38,7 @@ type Space struct {
 func (s Space) base(tag string) string { return s.Prefix + ":{" + tag + "}:" }
 
 // Registry is a hash from a board's name to its location, with the fields #format, #clock and #withdrawals besides.
+// The target of a copy also has #copy and #attached.
 func (s Space) Registry() Key { return registry.under(s.base(registryTag)) }
 
 // Names is a sorted set of the boards that have that visibility or a wider one, so PRIVATE's has all.
@@ -92,6 +96,11 @@ func (s Space) Channel(name string) string {
 
 // EventsChannel is told of each board whose outbox has got its first event.
 func (s Space) EventsChannel() string { return s.Channel("events") }
+
+var globEscaper = strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`)
+
+// Pattern makes SCAN find the keys that the store [Space.Owns].
+func (s Space) Pattern() string { return globEscaper.Replace(s.Prefix) + ":{*" }
 
 // Owns reports whether key has the form of this store's.
 func (s Space) Owns(key string) bool { return strings.HasPrefix(key, s.Prefix+":{") }

@@ -21,7 +21,7 @@ var all = []any{
 	Reserve{}, Create{}, List{}, Bury{}, Sweep{}, Release{}, Entomb{}, Stamp{}, Profile{}, Lease{}, Advance{}, Due{},
 	Disown{}, Shred{}, Comb{}, Names{}, Withdraw{}, Fence{}, Relist{}, Inspect{}, Reach{}, Unlink{}, Locate{}, Survey{},
 	Spread{}, Erase{}, Assign{}, Promote{}, Lookup{}, Census{},
-	Runs{}, Judge{}, Prune{}, Seal{}, Results{}, Claim{}, Dequeue{}, Purge{}, Offer{},
+	Runs{}, Judge{}, Prune{}, Seal{}, Results{}, Claim{}, Dequeue{}, Purge{}, Offer{}, Seize{}, Hold{},
 }
 
 var withEveryProjection = VariantOf(ranking.Exact, "segments", "teams", "leagues", "attempts", "events")
