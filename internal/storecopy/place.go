@@ -30,17 +30,12 @@ func checkPlaces(from, to place) error {
 	switch {
 	case from == "" || to == "":
 		return errors.New("--from and --to each need a data folder or a Redis URL")
-	case !from.isURL() && !holds(string(from)):
+	case !from.isURL() && !embedded.Holds(string(from)):
 		return fmt.Errorf("--from: there is no store in the folder %q; name a server's --data-dir, or a redis:// URL", from)
 	case from == to || isSameFolder(from, to):
 		return errSame
 	}
 	return nil
-}
-
-func holds(dir string) bool {
-	_, err := os.Stat(dir + "/store.db")
-	return err == nil
 }
 
 func isSameFolder(a, b place) bool {
