@@ -34,8 +34,16 @@ func addAwkwardKeys(t *testing.T, client redis.UniversalClient) {
 		for i := range 120 {
 			pipe.XAdd(ctx, &redis.XAddArgs{Stream: base + "later", ID: fmt.Sprintf("%d-%d", 1+i/50, i), Values: []string{"m", "\x00\xfe"}})
 		}
+		return nil
+	})
+	require.NoError(t, err)
+}
+
+// addProfiles adds more keys than one step takes.
+func addProfiles(t *testing.T, client redis.UniversalClient) {
+	_, err := client.Pipelined(t.Context(), func(pipe redis.Pipeliner) error {
 		for i := range 1100 {
-			pipe.Set(ctx, fmt.Sprintf("tiebreak:{@p%d}:profile", i), "\n{}", 0)
+			pipe.Set(t.Context(), fmt.Sprintf("tiebreak:{@p%d}:profile", i), "\n{}", 0)
 		}
 		return nil
 	})
@@ -53,6 +61,10 @@ func TestEveryKeyArrivesInEveryDirection(t *testing.T) {
 	}
 	populate(t, server.Client(), "tiebreak")
 	addAwkwardKeys(t, server.Client())
+	addProfiles(t, server.Client())
+	for _, key := range server.Client().Keys(t.Context(), "*:reply:*").Val() {
+		server.Do("EXPIRE", key, 3600) // their minute could end on a busy machine
+	}
 	want, expiring := contentOf(t, server.Client()), baseOf(t, server.Client(), "plain")+"7:keys"
 	require.Contains(t, want, "tiebreak:{#jobs}:leases:announce")
 	require.Contains(t, want, sharedKey)
@@ -133,4 +145,16 @@ func TestAStoreOfProfilesAloneIsCopied(t *testing.T) {
 	said, err := run(t, source.URL(), t.TempDir())
 	require.NoError(t, err)
 	require.True(t, strings.HasPrefix(said, "Copied 0 boards"), said)
+}
+
+func TestLeftoversOfSeveralPagesAreClearedFromAFolder(t *testing.T) {
+	t.Parallel()
+	source, folder := redistest.Start(t), t.TempDir()
+	populate(t, source.Client(), "tiebreak")
+	with(t, folder, func(target redis.UniversalClient) { addProfiles(t, target) })
+	_, err := run(t, source.URL(), folder)
+	require.NoError(t, err)
+	with(t, folder, func(target redis.UniversalClient) {
+		require.Equal(t, contentOf(t, source.Client()), contentOf(t, target))
+	})
 }

@@ -92,25 +92,38 @@ type stored struct {
 // contentOf reads every key whole, in other ways than a copy does.
 func contentOf(t *testing.T, client redis.UniversalClient) map[string]stored {
 	t.Helper()
-	ctx, content := t.Context(), map[string]stored{}
-	for _, key := range keysOf(t, client) {
-		var value any
-		var err error
-		switch kind := client.Type(ctx, key).Val(); kind {
+	ctx, names, pipe := t.Context(), keysOf(t, client), client.Pipeline()
+	for _, key := range names {
+		pipe.Type(ctx, key)
+	}
+	types, err := pipe.Exec(ctx)
+	require.NoError(t, err)
+	readers := map[string]func() stored{}
+	for i, key := range names {
+		var value func() any
+		switch types[i].(*redis.StatusCmd).Val() {
 		case "hash":
-			value, err = client.HGetAll(ctx, key).Result()
+			value = valueOf(pipe.HGetAll(ctx, key).Val)
 		case "zset":
-			value, err = client.ZRangeWithScores(ctx, key, 0, -1).Result()
+			value = valueOf(pipe.ZRangeWithScores(ctx, key, 0, -1).Val)
 		case "stream":
-			value, err = client.XRange(ctx, key, "-", "+").Result()
+			value = valueOf(pipe.XRange(ctx, key, "-", "+").Val)
 		default:
-			value, err = client.Get(ctx, key).Result()
+			value = valueOf(pipe.Get(ctx, key).Val)
 		}
-		require.NoError(t, err, key)
-		content[key] = stored{value, client.PTTL(ctx, key).Val() > 0}
+		life := pipe.PTTL(ctx, key)
+		readers[key] = func() stored { return stored{value(), life.Val() > 0} }
+	}
+	_, err = pipe.Exec(ctx)
+	require.NoError(t, err)
+	content := map[string]stored{}
+	for key, read := range readers {
+		content[key] = read()
 	}
 	return content
 }
+
+func valueOf[T any](get func() T) func() any { return func() any { return get() } }
 
 func keysOf(t *testing.T, client redis.UniversalClient) (all []string) {
 	cluster, ok := client.(*redis.ClusterClient)
