@@ -34,7 +34,9 @@ func TestMain(m *testing.M) {
 	if os.Getenv(beServer) == "" {
 		// These tests mostly wait, so by default more of them run at once than there are cores.
 		_ = flag.Set("test.parallel", "4")
-		os.Exit(m.Run())
+		m.Run()
+		removeBuiltServer()
+		return
 	}
 	var command serve.Command
 	kong.Parse(&command)
