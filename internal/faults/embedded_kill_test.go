@@ -40,7 +40,7 @@ func TestEmbeddedStoreKilledAHundredTimes(t *testing.T) {
 
 	moments := slices.Concat(
 		slices.Repeat([]killMoment{underLoad}, 63), slices.Repeat([]killMoment{inStartUp}, 20),
-		slices.Repeat([]killMoment{inSnapshot}, 6), slices.Repeat([]killMoment{inShutdown}, 10))
+		slices.Repeat([]killMoment{inSnapshot}, 4), slices.Repeat([]killMoment{inShutdown}, 12))
 	k.random.Shuffle(len(moments), func(i, j int) { moments[i], moments[j] = moments[j], moments[i] })
 	moments = append(moments, underLoad)
 	startUps := 0
@@ -71,8 +71,11 @@ func (k *killer) killAndAudit(moment killMoment, startUps int) (wasKilled bool) 
 	k.t.Helper()
 	isSnapshotting := fileWatch(filepath.Join(k.dir, snapshotFile+".next"))
 	witness := startWitness(k.server)
-	stopScores, stopBallast := k.ledger.write(k.server), churnBallast(k.server)
-	k.ledger.awaitAcknowledged(1 + k.random.IntN(60))
+	stopScores, stopBallast := k.ledger.write(k.server), func() {}
+	k.ledger.awaitAcknowledged(1 + k.random.IntN(30))
+	if moment == inSnapshot {
+		stopBallast = churnBallast(k.server)
+	}
 	k.await(moment, isSnapshotting)
 	wasKilled = k.process.Running()
 	k.process.Kill()

@@ -17,7 +17,7 @@ import (
 const (
 	snapshotFile = "snapshot.db"
 	// glance is the pause between looks for a state that lasts only milliseconds.
-	glance = 500 * time.Microsecond
+	glance = time.Millisecond
 )
 
 var buildDir string
