@@ -19,7 +19,7 @@ func (b *bench) embeddedFootprint(ctx context.Context, s *system) error {
 	}
 	rewritten, err := s.largestFootprint(func() error {
 		// The first pass has the fill's scores, which would change nothing.
-		return s.submitAll(ctx, fixture{name: board}, scoresOf(s.players, s.players*(1+b.Rounds))[s.players:])
+		return s.submitAll(ctx, fixture{name: board}, scoresOf(s.players, 2*s.players)[s.players:])
 	})
 	if err != nil {
 		return err
