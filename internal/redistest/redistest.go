@@ -42,6 +42,32 @@ func Each(t *testing.T, test func(t *testing.T, client redis.UniversalClient)) {
 	}
 }
 
+// EachStandalone is [Each] for a test that needs several clients, as of several servers. It never uses a cluster.
+func EachStandalone(t *testing.T, test func(t *testing.T, connect func() *redis.Client)) {
+	t.Helper()
+	if os.Getenv("TIEBREAK_TEST_REDIS_SERVER") == "" && os.Getenv("TIEBREAK_TEST_REDIS_MODE") != "cluster" {
+		t.Run("embedded", func(t *testing.T) { test(t, EmbeddedClients(t)) })
+	}
+	t.Run("redis", func(t *testing.T) { test(t, Start(t).Client) })
+}
+
+// EmbeddedClients opens a new, empty embedded store. Each call of connect returns a client with hooks of its own.
+func EmbeddedClients(t testing.TB) (connect func() *redis.Client) {
+	t.Helper()
+	first := Embedded(t)
+	return func() *redis.Client {
+		options := *first.Options()
+		return closeWithTest(t, redis.NewClient(&options))
+	}
+}
+
+// LuaUnderRace reports whether the race detector watches client's scripts, which makes them many times slower.
+// Only the embedded store runs them in this process.
+func LuaUnderRace(client redis.UniversalClient) bool {
+	node, isNode := client.(*redis.Client)
+	return RaceDetector && isNode && node.Options().Addr == "embedded"
+}
+
 // Embedded returns a client of a new, empty embedded store.
 func Embedded(t testing.TB) *redis.Client {
 	t.Helper()

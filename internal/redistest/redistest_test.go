@@ -13,7 +13,7 @@ import (
 func TestEachGivesAnEmptyStore(t *testing.T) {
 	t.Parallel()
 	redistest.Each(t, func(t *testing.T, client redis.UniversalClient) {
-		require.Equal(t, int64(1), client.Incr(t.Context(), "n").Val())
+		require.Equal(t, int64(1), client.HIncrBy(t.Context(), "counts", "n", 1).Val())
 	})
 }
 
