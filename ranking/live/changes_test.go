@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
 
 	"github.com/tiebreak/tiebreak/internal/redistest"
@@ -62,25 +63,27 @@ func TestResuming(t *testing.T) {
 
 func TestTheHistoryKeepsTenThousandChanges(t *testing.T) {
 	t.Parallel()
-	s := newServer(t, redistest.Start(t).Client())
-	s.create(ranking.Settings{})
-	old := s.submit("a", 0).Version
-	stalled := s.changes(live.ChangesOptions{})
-	s.fill("a", 1, 25_000)
-	recent := s.submit("a", 30_000).Version
-	s.fill("a", 30_001, 10_000)
+	eachAtScale(t, func(t *testing.T, connect func() *redis.Client) {
+		s := newServer(t, connect())
+		s.create(ranking.Settings{})
+		old := s.submit("a", 0).Version
+		stalled := s.changes(live.ChangesOptions{})
+		s.fill("a", 1, 25_000)
+		recent := s.submit("a", 30_000).Version
+		s.fill("a", 30_001, 10_000)
 
-	s.expect(s.changes(live.ChangesOptions{After: &old}), "SYNC")
-	feed := s.changes(live.ChangesOptions{After: &recent})
-	for i := range int64(10_000) {
-		require.Equal(t, ranking.Whole(30_001+i), next(t, feed).Entry.Score)
-	}
+		s.expect(s.changes(live.ChangesOptions{After: &old}), "SYNC")
+		feed := s.changes(live.ChangesOptions{After: &recent})
+		for i := range int64(10_000) {
+			require.Equal(t, ranking.Whole(30_001+i), next(t, feed).Entry.Score)
+		}
 
-	// A subscriber that stopped reading gets each change in turn, or is told that it did not.
-	s.expect(stalled, "SYNC")
-	for c, want := next(t, stalled), int64(1); c.Kind != store.Sync && want < 25_000; c, want = next(t, stalled), want+1 {
-		require.Equal(t, ranking.Whole(want), c.Entry.Score)
-	}
+		// A subscriber that stopped reading gets each change in turn, or is told that it did not.
+		s.expect(stalled, "SYNC")
+		for c, want := next(t, stalled), int64(1); c.Kind != store.Sync && want < 25_000; c, want = next(t, stalled), want+1 {
+			require.Equal(t, ranking.Whole(want), c.Entry.Score)
+		}
+	})
 }
 
 func TestASlowSubscriberCatchesUp(t *testing.T) {

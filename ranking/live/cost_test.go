@@ -10,7 +10,6 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
 
-	"github.com/tiebreak/tiebreak/internal/redistest"
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/live"
 	"github.com/tiebreak/tiebreak/ranking/store"
@@ -41,36 +40,37 @@ func TestAMoveCostsATableAFewRowsAtMost(t *testing.T) {
 	} {
 		for _, settings := range []ranking.Settings{{Ranks: ranking.Dense}, {Encoding: ranking.Composite}} {
 			t.Run(fmt.Sprint(name, " ", settings.Ranks, settings.Encoding), func(t *testing.T) {
-				node := redistest.Start(t)
-				writer, s := newServer(t, node.Client()), newServer(t, node.Client())
-				settings.Aggregation = ranking.Latest
-				writer.create(settings)
-				writer.rank(ids)
-				cost := metered(s)
-				var tables []*live.Subscription[*store.Page]
-				for i := range views {
-					tables = append(tables, s.table(optionsOf(i)))
-					next(t, tables[i])
-				}
+				eachAtScale(t, func(t *testing.T, connect func() *redis.Client) {
+					writer, s := newServer(t, connect()), newServer(t, connect())
+					settings.Aggregation = ranking.Latest
+					writer.create(settings)
+					writer.rank(ids)
+					cost := metered(s)
+					var tables []*live.Subscription[*store.Page]
+					for i := range views {
+						tables = append(tables, s.table(optionsOf(i)))
+						next(t, tables[i])
+					}
 
-				cost.take()
-				for i, leader := range ids[:moves] {
-					switch i % 3 {
-					case 0:
-						writer.submit(leader, int64(-i))
-					case 1:
-						must(writer.store.Ban(t.Context(), board, leader, nil))
-					default:
-						must(writer.store.Erase(t.Context(), leader))
+					cost.take()
+					for i, leader := range ids[:moves] {
+						switch i % 3 {
+						case 0:
+							writer.submit(leader, int64(-i))
+						case 1:
+							must(writer.store.Ban(t.Context(), board, leader, nil))
+						default:
+							must(writer.store.Erase(t.Context(), leader))
+						}
+						for _, table := range tables {
+							next(t, table)
+						}
 					}
-					for _, table := range tables {
-						next(t, table)
-					}
-				}
-				words, bytes := cost.take()
-				t.Logf("%d words and %d bytes for each view and move", words/views/moves, bytes/views/moves)
-				require.Less(t, words/views/moves, 50, "a list is 1,000 words, and 100 profiles 100")
-				require.Less(t, bytes/views/moves, 300, "100 rows are over 2,000 bytes")
+					words, bytes := cost.take()
+					t.Logf("%d words and %d bytes for each view and move", words/views/moves, bytes/views/moves)
+					require.Less(t, words/views/moves, 50, "a list is 1,000 words, and 100 profiles 100")
+					require.Less(t, bytes/views/moves, 300, "100 rows are over 2,000 bytes")
+				})
 			})
 		}
 	}

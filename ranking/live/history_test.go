@@ -9,6 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -74,52 +75,58 @@ func TestResumesShareOneReadOfTheHistory(t *testing.T) {
 
 func TestTenThousandChangesWithAKibibyteEachCanBeResumed(t *testing.T) {
 	t.Parallel()
-	s := newServer(t, redistest.Start(t).Client())
-	s.create(summed)
-	s.resume(s.record(strings.Repeat("a", 128), 10_001, 1024))
+	eachAtScale(t, func(t *testing.T, connect func() *redis.Client) {
+		s := newServer(t, connect())
+		s.create(summed)
+		s.resume(s.record(strings.Repeat("a", 128), 10_001, 1024))
+	})
 }
 
 func TestACatchUpPastTheBoundIsASyncThatFetchesNothing(t *testing.T) {
 	t.Parallel()
-	node := redistest.Start(t)
-	writer, s := newServer(t, node.Client()), newServer(t, node.Client())
-	writer.create(summed)
-	versions := writer.record("a", 4400, 4096)
-	cost := metered(s)
-	for i := range 20 {
-		require.Equal(t, versions[len(versions)-1], s.expect(s.changes(live.ChangesOptions{After: &versions[i]}), "SYNC").Version)
-	}
-	_, bytes := cost.take()
-	require.Less(t, bytes, 4096)
-	s.resume(versions[1000:])
+	eachAtScale(t, func(t *testing.T, connect func() *redis.Client) {
+		writer, s := newServer(t, connect()), newServer(t, connect())
+		writer.create(summed)
+		versions := writer.record("a", 4400, 4096)
+		cost := metered(s)
+		for i := range 20 {
+			require.Equal(t, versions[len(versions)-1], s.expect(s.changes(live.ChangesOptions{After: &versions[i]}), "SYNC").Version)
+		}
+		_, bytes := cost.take()
+		require.Less(t, bytes, 4096)
+		s.resume(versions[1000:])
+	})
 }
 
 func TestASubscriberThatLagsPastTheBoundGetsASyncAndHoldsUpNobody(t *testing.T) {
 	t.Parallel()
-	s := newServer(t, redistest.Start(t).Client())
-	s.create(summed)
-	stalled, prompt := s.changes(live.ChangesOptions{}), s.changes(live.ChangesOptions{})
-	s.expect(prompt, "SYNC")
-	for range 160 {
-		for _, version := range s.record("a", 50, 4096) {
-			require.Equal(t, version, next(t, prompt).Version)
+	eachAtScale(t, func(t *testing.T, connect func() *redis.Client) {
+		s := newServer(t, connect())
+		s.create(summed)
+		stalled, prompt := s.changes(live.ChangesOptions{}), s.changes(live.ChangesOptions{})
+		s.expect(prompt, "SYNC")
+		for range 160 {
+			for _, version := range s.record("a", 50, 4096) {
+				require.Equal(t, version, next(t, prompt).Version)
+			}
 		}
-	}
-	s.expect(stalled, "SYNC", "SYNC")
+		s.expect(stalled, "SYNC", "SYNC")
+	})
 }
 
 func TestAFeedRepairsNoMoreThanTheBound(t *testing.T) {
 	t.Parallel()
-
-	s := newServer(t, redistest.Start(t).Client())
-	s.create(summed)
-	feed := must(s.store.Follow(t.Context(), board))
-	defer feed.Close()
-	require.NoError(t, s.store.Close()) // no message arrives from here on
-	s.record("a", 4400, 4096)
-	changes := must(feed.Check(t.Context()))
-	require.Equal(t, store.Sync, changes[len(changes)-1].Kind)
-	require.Less(t, len(changes), 4096)
+	eachAtScale(t, func(t *testing.T, connect func() *redis.Client) {
+		s := newServer(t, connect())
+		s.create(summed)
+		feed := must(s.store.Follow(t.Context(), board))
+		defer feed.Close()
+		require.NoError(t, s.store.Close()) // no message arrives from here on
+		s.record("a", 4400, 4096)
+		changes := must(feed.Check(t.Context()))
+		require.Equal(t, store.Sync, changes[len(changes)-1].Kind)
+		require.Less(t, len(changes), 4096)
+	})
 }
 
 func TestSharedHistoryDoesNotOutliveItsSource(t *testing.T) {
@@ -127,8 +134,10 @@ func TestSharedHistoryDoesNotOutliveItsSource(t *testing.T) {
 	for name, lose := range map[string]func(s *server){
 		"erasure": func(s *server) { must(s.store.Erase(s.Context(), "kim")) },
 		// Erasure would then find nothing to announce.
-		"trimming": func(s *server) { s.client.XTrimMaxLen(s.Context(), s.historyKey(), 1) },
-		"expiry":   func(s *server) { s.client.Del(s.Context(), s.historyKey()) },
+		"trimming": func(s *server) {
+			require.Positive(s, must(s.client.Do(s.Context(), "XTRIM", s.historyKey(), "MAXLEN", 1).Int()))
+		},
+		"expiry": func(s *server) { s.client.Del(s.Context(), s.historyKey()) },
 		"deletion": func(s *server) {
 			must(s.store.Delete(s.Context(), board))
 			s.create(summed)
@@ -136,13 +145,14 @@ func TestSharedHistoryDoesNotOutliveItsSource(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			node := redistest.Start(t)
-			other, s := newServer(t, node.Client()), newServer(t, node.Client())
-			s.create(summed)
-			versions := append(s.record("kim", 3, 10), s.record("zoe", 1, 10)...)
-			s.resume(versions)
-			lose(other)
-			s.expect(s.changes(live.ChangesOptions{After: &versions[0]}), "SYNC")
+			redistest.EachStandalone(t, func(t *testing.T, connect func() *redis.Client) {
+				other, s := newServer(t, connect()), newServer(t, connect())
+				s.create(summed)
+				versions := append(s.record("kim", 3, 10), s.record("zoe", 1, 10)...)
+				s.resume(versions)
+				lose(other)
+				s.expect(s.changes(live.ChangesOptions{After: &versions[0]}), "SYNC")
+			})
 		})
 	}
 }

@@ -53,6 +53,16 @@ func each(t *testing.T, settings ranking.Settings, test func(s *server)) {
 	})
 }
 
+// eachAtScale is for a test that needs thousands of writes, as to pass a fixed limit.
+func eachAtScale(t *testing.T, test func(t *testing.T, connect func() *redis.Client)) {
+	redistest.EachStandalone(t, func(t *testing.T, connect func() *redis.Client) {
+		if redistest.LuaUnderRace(connect()) {
+			t.Skip("thousands of scripts take too long under the race detector; run without -race")
+		}
+		test(t, connect)
+	})
+}
+
 func (s *server) create(settings ranking.Settings) {
 	settings.Name = board
 	must(s.store.Create(s.Context(), settings))

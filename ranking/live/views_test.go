@@ -124,7 +124,7 @@ func (s *spy) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessP
 
 func TestAStandingWaitsForItsProfile(t *testing.T) {
 	t.Parallel()
-	s, hook := newServer(t, redistest.Start(t).Client()), &spy{}
+	s, hook := newServer(t, redistest.Embedded(t)), &spy{}
 	s.client.AddHook(hook)
 	s.create(ranking.Settings{})
 	s.submit("kim", 1)
@@ -143,31 +143,32 @@ func TestAStandingWaitsForItsProfile(t *testing.T) {
 
 func TestWatchersAndFriendsCostRedisNothingOnceRead(t *testing.T) {
 	t.Parallel()
-	node := redistest.Start(t)
-	writer, sent := newServer(t, node.Client()), &spy{}
-	writer.create(ranking.Settings{Ranks: ranking.Shared})
-	watching := newServer(t, node.Client())
-	watching.client.AddHook(sent)
+	eachAtScale(t, func(t *testing.T, connect func() *redis.Client) {
+		writer, sent := newServer(t, connect()), &spy{}
+		writer.create(ranking.Settings{Ranks: ranking.Shared})
+		watching := newServer(t, connect())
+		watching.client.AddHook(sent)
 
-	var standings []*live.Subscription[*live.Standing]
-	var ids []string
-	for i := range 1000 {
-		ids = append(ids, fmt.Sprint(i))
-		writer.submit(fmt.Sprint(i), 0)
-		standings = append(standings, watching.standing(fmt.Sprint(i)))
-		next(t, standings[i])
-	}
-	friends := watching.table(live.TableOptions{First: 1, PlayerIDs: ids})
-	next(t, friends)
-	before := sent.words.Load()
-	for i := range 10 {
-		writer.submit(fmt.Sprint("passer", i), 1)
-		require.Equal(t, i+2, next(t, friends).Entries[0].Rank)
-		for _, standing := range standings {
-			require.Equal(t, i+2, next(t, standing).Entry.Rank)
+		var standings []*live.Subscription[*live.Standing]
+		var ids []string
+		for i := range 1000 {
+			ids = append(ids, fmt.Sprint(i))
+			writer.submit(fmt.Sprint(i), 0)
+			standings = append(standings, watching.standing(fmt.Sprint(i)))
+			next(t, standings[i])
 		}
-	}
-	require.Less(t, sent.words.Load()-before, int64(len(standings)), "less than one word for each watcher, over ten changes")
+		friends := watching.table(live.TableOptions{First: 1, PlayerIDs: ids})
+		next(t, friends)
+		before := sent.words.Load()
+		for i := range 10 {
+			writer.submit(fmt.Sprint("passer", i), 1)
+			require.Equal(t, i+2, next(t, friends).Entries[0].Rank)
+			for _, standing := range standings {
+				require.Equal(t, i+2, next(t, standing).Entry.Rank)
+			}
+		}
+		require.Less(t, sent.words.Load()-before, int64(len(standings)), "less than one word for each watcher, over ten changes")
+	})
 }
 
 func TestBadOptionsAreRefused(t *testing.T) {

@@ -65,7 +65,7 @@ func (w *world) faultOf(key string, boardAt map[keys.Location]string) string {
 	if !isKnown {
 		return "is not in the catalogue"
 	}
-	kind, expires, board := w.client.Type(ctx, key).Val(), w.client.TTL(ctx, key).Val() > 0, w.boards.Keys.Board(e.Location)
+	kind, expires, board := w.client.Type(ctx, key).Val(), w.client.PTTL(ctx, key).Val() > 0, w.boards.Keys.Board(e.Location)
 	isMark := key == string(board.State().Plain) && w.client.Exists(ctx, string(board.State().Marked)).Val() == 1
 	switch {
 	case kind != e.Type && !isMark:

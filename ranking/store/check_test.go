@@ -80,13 +80,17 @@ func TestALuaThatWouldCorruptScoresIsRefused(t *testing.T) {
 			return (name ~= 'HSET' or not string.find((...), ':keys$')) and redis.call(name, ...) end }, { __index = redis })`,
 		"no concat": `local table = { concat = function() error('no concat') end }`,
 	} {
-		client := redistest.Start(t).Client()
-		client.AddHook(withLua(prelude))
-		w := newWorld(t, client)
-		err := w.Check(t.Context())
-		assert.Equal(t, ranking.Internal, ranking.CodeOf(err), want)
-		assert.ErrorContains(t, err, want)
-		assert.Empty(t, w.contents(), want)
+		t.Run(want, func(t *testing.T) {
+			redistest.EachStandalone(t, func(t *testing.T, connect func() *redis.Client) {
+				client := connect()
+				client.AddHook(withLua(prelude))
+				w := newWorld(t, client)
+				err := w.Check(t.Context())
+				assert.Equal(t, ranking.Internal, ranking.CodeOf(err), want)
+				assert.ErrorContains(t, err, want)
+				assert.Empty(t, w.contents(), want)
+			})
+		})
 	}
 }
 

@@ -195,11 +195,7 @@ func TestAPeriodNeverChangesOnceItIsSeenFinal(t *testing.T) {
 		ctx := w.Context()
 		w.start(ranking.Settings{Schedule: daily, KeepRuns: true, Tiers: podium, FinalAfter: new(3600), Aggregation: ranking.Sum})
 		servers, players := []*world{w, w.otherServer()}, []string{"ant", "bee", "cat"}
-		rounds := 6
-		if w.isSlow() {
-			rounds = 1
-		}
-		for round := range rounds {
+		for round := range 6 {
 			at := monday.Add(time.Duration(2*round) * day)
 			w.travel(at)
 			w.submit("ant", 30)

@@ -26,7 +26,7 @@ func (w *world) retitle(title string) {
 func (w *world) lasting() map[string]string {
 	contents := w.contents()
 	for key := range contents {
-		if e, _ := w.boards.Keys.Explain(key); e.Location == "" || w.client.TTL(w.Context(), key).Val() > 0 {
+		if e, _ := w.boards.Keys.Explain(key); e.Location == "" || w.client.PTTL(w.Context(), key).Val() > 0 {
 			delete(contents, key)
 		}
 	}

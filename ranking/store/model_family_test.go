@@ -11,6 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/tiebreak/tiebreak/internal/redistest"
 	"github.com/tiebreak/tiebreak/ranking"
 )
 
@@ -27,7 +28,8 @@ func TestRandomOperationsOnAFamilyMatchARecomputation(t *testing.T) {
 		exact := slices.DeleteFunc(everyCombination(), func(s ranking.Settings) bool { return s.Encoding != ranking.Exact })
 		seen, finished := map[string]int{}, 0
 		for seed := range *familySeeds {
-			if w.isSlow() && seed%9 != 7 {
+			// Under the race detector the embedded store takes several seconds for each.
+			if redistest.LuaUnderRace(w.client) && seed%9 != 7 {
 				continue
 			}
 			w.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {

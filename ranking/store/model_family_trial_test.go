@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/tiebreak/tiebreak/internal/redistest"
 	"github.com/tiebreak/tiebreak/ranking"
 )
 
@@ -21,7 +22,7 @@ func TestRandomRunsAndFinalPeriodsMatchAReplay(t *testing.T) {
 	each(t, func(w *world) {
 		exact := slices.DeleteFunc(everyCombination(), func(s ranking.Settings) bool { return s.Encoding != ranking.Exact })
 		seen, finished, seeds, steps := map[string]int{}, 0, *trialSeeds, 150
-		if w.isSlow() {
+		if redistest.LuaUnderRace(w.client) { // where the full size takes over a minute
 			seeds, steps = 1, 30
 		}
 		for seed := range seeds {

@@ -45,9 +45,6 @@ func TestAPlayerHasAHundredProposalsThatCouldCount(t *testing.T) {
 
 func TestProposalsStopWaitingWhenTheirPeriodIsFinalOrExpired(t *testing.T) {
 	each(t, func(w *world) {
-		if w.isSlow() {
-			w.Skip("it takes hundreds of runs")
-		}
 		for name, end := range map[string]func(){
 			"by hand":      func() { must(w.Finalize(w.Context(), w.name, &monday)) },
 			"by the clock": func() { must(w.Update(w.Context(), w.name, func(s *ranking.Settings) { s.FinalAfter = new(0) })) },
@@ -106,9 +103,6 @@ func TestALongJudgementTakesInWhatComesBetweenItsCalls(t *testing.T) {
 	// A page has 400 runs. Each of these has a score of 1, and the first is voided.
 	const count = 410
 	each(t, func(w *world) {
-		if w.isSlow() {
-			w.Skip("it takes hundreds of runs")
-		}
 		ctx, other := w.Context(), w.otherServer()
 		// Meddling uses up its call's time. So the erasure comes while there is one board to visit, and finds its scripts linked.
 		w.start(ranking.Settings{KeepRuns: true})

@@ -3,7 +3,6 @@ package store
 import (
 	"fmt"
 	"log/slog"
-	"strings"
 	"testing"
 	"time"
 
@@ -41,9 +40,6 @@ func newWorld(t *testing.T, client redis.UniversalClient, later ...boards.Featur
 	t.Cleanup(func() { require.NoError(t, s.Close()) })
 	return &world{T: t, Store: s, client: client}
 }
-
-// isSlow is true of the embedded store, which runs the same scripts many times slower.
-func (w *world) isSlow() bool { return strings.HasSuffix(w.Name(), "embedded") }
 
 // otherServer shares nothing with w but Redis.
 func (w *world) otherServer(later ...boards.Feature) *world {

@@ -4,14 +4,11 @@ import (
 	"flag"
 	"os"
 	"slices"
-	"strconv"
 	"testing"
 	"time"
 
 	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
-
-	"github.com/tiebreak/tiebreak/internal/redistest"
 )
 
 const day, maxWaiting = 24 * time.Hour, 100_000
@@ -86,7 +83,7 @@ func TestAReportThatIsGivenUpHandsItsCountOn(t *testing.T) {
 		var aged []redis.Z
 		for i := range 2 {
 			aged = append(aged, w.copies(1, 2*day-time.Duration(i)*time.Hour)...)
-			w.client.ZRemRangeByRank(w.Context(), w.outbox, 0, 0)
+			w.remove(w.client.ZRange(w.Context(), w.outbox, 0, 0))
 		}
 		w.wait(aged)
 		w.failSince(3000, 2*day)
@@ -110,56 +107,55 @@ func TestAnEventThatIsErasedDuringItsTryTakesNoOtherWithIt(t *testing.T) {
 	})
 }
 
-// Only on Redis: the embedded store sorts a set for each read.
 func TestTheOldestAreDroppedPastTheLimit(t *testing.T) {
-	t.Parallel()
-	w := newWorld(t, redistest.Start(t).Client())
-	w.lead("ant")
-	old := w.copies(maxWaiting-2, time.Hour)
-	for some := range slices.Chunk(old, 10_000) {
-		w.wait(some)
-	}
-	oldest := func() any { return w.client.ZRange(t.Context(), w.outbox, 0, 0).Val()[0] }
-	w.lead("bee")
-	require.Equal(t, maxWaiting, w.backlog())
-	require.Equal(t, old[0].Member, oldest())
+	eachAtTheLimit(t, func(w *world) {
+		w.lead("ant")
+		old := w.copies(maxWaiting-2, time.Hour)
+		for some := range slices.Chunk(old, 10_000) {
+			w.wait(some)
+		}
+		oldest := func() any { return w.client.ZRange(w.Context(), w.outbox, 0, 0).Val()[0] }
+		w.lead("bee")
+		require.Equal(w, maxWaiting, w.backlog())
+		require.Equal(w, old[0].Member, oldest())
 
-	w.lead("cat", "dog", "eel")
-	require.Equal(t, maxWaiting, w.backlog())
-	require.Equal(t, old[3].Member, oldest())
+		w.lead("cat", "dog", "eel")
+		require.Equal(w, maxWaiting, w.backlog())
+		require.Equal(w, old[3].Member, oldest())
 
-	// The report joins a full outbox, and must push out no more.
-	w.deliver()
-	w.answer(nil, "ant")
-	held := w.next("ant")
-	require.Equal(t, maxWaiting, w.backlog())
-	require.Equal(t, old[4].Member, oldest())
-	w.client.ZRemRangeByScore(t.Context(), w.outbox, "-inf", strconv.Itoa(int(old[len(old)-1].Score)))
-	held.answer <- nil
-	w.answer(nil, "ant", "bee", "cat", "dog", "eel", "dropped 3")
-	w.requireIdle()
+		// The report joins a full outbox, and must push out no more.
+		w.deliver()
+		w.answer(nil, "ant")
+		held := w.next("ant")
+		require.Equal(w, maxWaiting, w.backlog())
+		require.Equal(w, old[4].Member, oldest())
+		w.remove(w.client.ZRangeArgs(w.Context(), redis.ZRangeArgs{Key: w.outbox, ByScore: true, Start: "-inf", Stop: int64(old[len(old)-1].Score)}))
+		held.answer <- nil
+		w.answer(nil, "ant", "bee", "cat", "dog", "eel", "dropped 3")
+		w.requireIdle()
+	})
 }
 
 func TestAReportGetsThroughWhileTheOutboxOverflows(t *testing.T) {
-	t.Parallel()
-	w := newWorld(t, redistest.Start(t).Client())
-	w.lead("ant")
-	for some := range slices.Chunk(w.copies(maxWaiting-1, time.Hour), 10_000) {
-		w.wait(some)
-	}
-	w.deliver()
-	held := w.next("ant")
-	w.lead("bee") // which drops the one that is being tried
-	held.answer <- nil
-	held = w.next("ant")
+	eachAtTheLimit(t, func(w *world) {
+		w.lead("ant")
+		for some := range slices.Chunk(w.copies(maxWaiting-1, time.Hour), 10_000) {
+			w.wait(some)
+		}
+		w.deliver()
+		held := w.next("ant")
+		w.lead("bee") // which drops the one that is being tried
+		held.answer <- nil
+		held = w.next("ant")
 
-	// The report has come to the front, and the outbox is still full.
-	waiting := w.client.ZRangeWithScores(t.Context(), w.outbox, -1, -1).Val()
-	require.Regexp(t, "^D ", waiting[0].Member)
-	w.wait([]redis.Z{{Score: 1, Member: waiting[0].Member}})
-	w.lead("cat", "dog")
-	held.answer <- nil
-	w.next("dropped 1")
+		// The report has come to the front, and the outbox is still full.
+		waiting := w.client.ZRangeWithScores(w.Context(), w.outbox, -1, -1).Val()
+		require.Regexp(w, "^D ", waiting[0].Member)
+		w.wait([]redis.Z{{Score: 1, Member: waiting[0].Member}})
+		w.lead("cat", "dog")
+		held.answer <- nil
+		w.next("dropped 1")
+	})
 }
 
 func TestThePatrolFindsAnEventOfWhichNoWordCame(t *testing.T) {

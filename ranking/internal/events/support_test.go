@@ -53,6 +53,16 @@ func each(t *testing.T, test func(*world)) {
 	})
 }
 
+// eachAtTheLimit is for a test that fills the outbox.
+func eachAtTheLimit(t *testing.T, test func(*world)) {
+	each(t, func(w *world) {
+		if redistest.LuaUnderRace(w.client) {
+			w.Skip("100,000 events take too long under the race detector; run without -race")
+		}
+		test(w)
+	})
+}
+
 func newWorld(t *testing.T, client redis.UniversalClient) *world {
 	s, err := store.New(client, store.Config{Logger: slog.New(slog.DiscardHandler)})
 	require.NoError(t, err)
@@ -87,6 +97,12 @@ func (w *world) wait(members []redis.Z) {
 	require.NoError(w, w.client.ZAdd(w.Context(), w.outbox, members...).Err())
 }
 
+// remove takes the members that a read found out of the outbox.
+func (w *world) remove(found *redis.StringSliceCmd) {
+	require.NoError(w, found.Err())
+	require.NoError(w, w.client.ZRem(w.Context(), w.outbox, found.Val()).Err())
+}
+
 // failSince stores the board's delivery as due, after that many failures over that time.
 func (w *world) failSince(failures int, ago time.Duration) {
 	progress := fmt.Sprint("nobody 0 ", failures, " ", time.Now().Add(-ago).UnixMicro())
@@ -107,8 +123,9 @@ func (w *world) awaitFailures(failures int) {
 func (w *world) endPause(failures int) time.Time {
 	w.Helper()
 	w.awaitFailures(failures)
-	due := w.client.ZScore(w.Context(), string(deliveries.Leases), w.subject).Val()
-	w.client.ZAddXX(w.Context(), string(deliveries.Leases), redis.Z{Member: w.subject})
+	due, err := w.client.ZScore(w.Context(), string(deliveries.Leases), w.subject).Result()
+	require.NoError(w, err)
+	require.NoError(w, w.client.ZAdd(w.Context(), string(deliveries.Leases), redis.Z{Member: w.subject}).Err())
 	return time.UnixMicro(int64(due))
 }
 

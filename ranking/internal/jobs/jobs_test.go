@@ -56,8 +56,13 @@ func stopAt(position string) map[string]func() error {
 	return map[string]func() error{position: func() error { return errStopped }}
 }
 
+// endLease ends the job's lease, if it has one.
 func (f fixture) endLease() {
-	f.client.ZAddXX(f.Context(), string(f.Keys.Jobs("count").Leases), redis.Z{Member: "a b"})
+	leases := string(f.Keys.Jobs("count").Leases)
+	if err := f.client.ZScore(f.Context(), leases, "a b").Err(); !errors.Is(err, redis.Nil) {
+		require.NoError(f, err)
+		require.NoError(f, f.client.ZAdd(f.Context(), leases, redis.Z{Member: "a b"}).Err())
+	}
 }
 
 func (f fixture) resumed(at map[string]func() error) (positions []string) {

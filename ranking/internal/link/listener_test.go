@@ -14,14 +14,16 @@ import (
 )
 
 func TestAListenerReconnectsAfterAPanic(t *testing.T) {
-	node := redistest.Start(t)
+	publisher := redistest.Embedded(t)
 	var connections atomic.Int32
-	client := redis.NewClient(&redis.Options{Addr: node.Addr, OnConnect: func(context.Context, *redis.Conn) error {
+	options := *publisher.Options()
+	options.OnConnect = func(context.Context, *redis.Conn) error {
 		if connections.Add(1) == 1 {
 			panic("while connecting")
 		}
 		return nil
-	}})
+	}
+	client := redis.NewClient(&options)
 	defer client.Close()
 	var log strings.Builder
 	listener := NewListener(client, slog.New(slog.NewTextHandler(&log, nil)))
@@ -36,7 +38,7 @@ func TestAListenerReconnectsAfterAPanic(t *testing.T) {
 	}})
 	for _, message := range []string{"bad", "good"} {
 		<-resyncs
-		node.Do("PUBLISH", "news", message)
+		require.NoError(t, publisher.Publish(t.Context(), "news", message).Err())
 	}
 	require.Equal(t, "good", <-delivered)
 	require.Contains(t, log.String(), "panic: while connecting")

@@ -22,7 +22,7 @@ func TestAnExpiringCallLeavesNoLastingKeyHoweverItEnds(t *testing.T) {
 			} else {
 				require.ErrorContains(t, err, failure)
 			}
-			require.Positive(t, client.TTL(t.Context(), "key").Val(), ending)
+			require.Positive(t, client.PTTL(t.Context(), "key").Val(), ending)
 		}
 	})
 }
