@@ -90,10 +90,8 @@ func TestAFailureIsOneLineWithTheCauseAndTheCure(t *testing.T) {
 	taken, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	defer taken.Close()
-	locked := redistest.Start(t)
-	noChannels := locked.AddUser("game", "hunter2", "~* resetchannels +@all")
 
-	for want, args := range map[string][]string{
+	assertFailures(t, map[string][]string{
 		`unknown flag --lissen.*--listen`:            {"--lissen", "x"},
 		`--rate-limit.*serve --help`:                 {"--rate-limit=-1"},
 		`--listen: .*missing port.*127.0.0.1:8080`:   {"--listen", "8080"},
@@ -112,11 +110,22 @@ func TestAFailureIsOneLineWithTheCauseAndTheCure(t *testing.T) {
 		`--webhook-url: is not an http`:              {"--webhook-url", "hunter2", "--webhook-secret", "whsec_" + strings.Repeat("hunter2x", 4)},
 		`--webhook-secret: .*openssl rand`:           {"--webhook-url", "http://127.0.0.1:1", "--webhook-secret", "hunter2"},
 		`embedded store: add --redis-url`:            {"--redis-mode", "cluster"},
-		`must start with redis://`:                   {"--redis-url", "http://:hunter2@" + locked.Addr},
+		`must start with redis://`:                   {"--redis-url", "http://:hunter2@" + taken.Addr().String()},
 		`(?i)prefix.*brace`:                          {"--key-prefix", "{game}"},
-		`(?i)password`:                               {"--redis-url", strings.Replace(noChannels, "hunter2", "hunter2x", 1)},
-		`(?i)channel`:                                {"--redis-url", noChannels},
-	} {
+	})
+}
+
+func TestARefusalByRedisIsOneLineToo(t *testing.T) {
+	noChannels := redistest.Start(t).AddUser("game", "hunter2", "~* resetchannels +@all")
+	assertFailures(t, map[string][]string{
+		`(?i)password`: {"--redis-url", strings.Replace(noChannels, "hunter2", "hunter2x", 1)},
+		`(?i)channel`:  {"--redis-url", noChannels},
+	})
+}
+
+// assertFailures runs the program with each list of arguments. Its key is a pattern for the one line of failure.
+func assertFailures(t *testing.T, failures map[string][]string) {
+	for want, args := range failures {
 		cmd := program(t, []string{"TIEBREAK_LISTEN=127.0.0.1:0"}, args...)
 		var stderr strings.Builder
 		cmd.Stderr = &stderr

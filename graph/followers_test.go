@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/tiebreak/tiebreak/internal/redistest"
 	"github.com/tiebreak/tiebreak/internal/servertest"
 	"github.com/tiebreak/tiebreak/ranking"
 )
@@ -104,20 +103,24 @@ func TestARefusalBecauseOfAHiddenFollowerDoesNotNameIt(t *testing.T) {
 // As while servers are replaced, when a newer one has given a board a feature that this one lacks.
 func TestAHiddenBoardAboveTheServersLevelIsNotNamed(t *testing.T) {
 	t.Parallel()
-	redis := redistest.Start(t)
-	newer := newAPI(t, servertest.Start(t, "--redis-url", redis.URL()).Client)
+	dir := t.TempDir()
+	server := servertest.Start(t, "--data-dir", dir)
+	newer := newAPI(t, server.Client)
 	newer.create(`playersCanSubmit: true`)
 	newer.createNamed("secret-follower", `source: "b", visibility: PRIVATE`)
 	newer.createNamed("secret-source", `visibility: PRIVATE`)
 	newer.createNamed("f", `source: "secret-source"`)
-	client := redis.Client()
+	server.Stop()
+	left := openStore(t, dir)
+	client := left.Client()
 	for _, key := range client.Keys(t.Context(), "*:marked").Val() {
 		if strings.Contains(client.HGet(t.Context(), key, "settings").Val(), "PRIVATE") {
 			require.NoError(t, client.HSet(t.Context(), key, "level", 99).Err())
 		}
 	}
+	require.NoError(t, left.Close())
 
-	kim := servertest.Start(t, servertest.Secured("--redis-url", redis.URL())...).As(servertest.Token(t, "kim", time.Hour))
+	kim := servertest.Start(t, servertest.Secured("--data-dir", dir)...).As(servertest.Token(t, "kim", time.Hour))
 	for _, operation := range []string{
 		ofBoard(`followers { name }`), `{ leaderboard(name: "f") { settings { source } } }`, submit(`playerId: "kim", score: 1`, `changed`),
 	} {

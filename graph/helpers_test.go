@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/tiebreak/tiebreak/internal/embedded"
 	"github.com/tiebreak/tiebreak/internal/redistest"
 	"github.com/tiebreak/tiebreak/internal/servertest"
 	"github.com/tiebreak/tiebreak/ranking"
@@ -45,6 +47,14 @@ func onEachStore(t *testing.T, test func(t *testing.T, a api)) {
 	t.Run("redis", func(t *testing.T) {
 		test(t, newAPI(t, servertest.Start(t, "--redis-url", redistest.Start(t).URL()).Client))
 	})
+}
+
+// openStore opens the embedded store that a stopped server left in dir.
+func openStore(t *testing.T, dir string) *embedded.Store {
+	left, err := embedded.Open(dir, slog.New(slog.DiscardHandler))
+	require.NoError(t, err)
+	t.Cleanup(func() { require.NoError(t, left.Close()) })
+	return left
 }
 
 func (a api) create(settings string) {

@@ -27,8 +27,8 @@ func aliases(n int, field string) string {
 }
 
 // startWithRows returns a server whose board has 1,000 entries with that metadata.
-func startWithRows(t *testing.T, metadata vars) (_ *servertest.Server, admin api) {
-	s := servertest.Start(t, servertest.Secured("--redis-url", redistest.Start(t).URL())...)
+func startWithRows(t *testing.T, metadata vars, flags ...string) (_ *servertest.Server, admin api) {
+	s := servertest.Start(t, servertest.Secured(flags...)...)
 	admin = newAPI(t, s.As(servertest.AdminKey))
 	admin.Must(`mutation($m: JSON) { createLeaderboard(input: {name: "b", playersCanSubmit: true, metadata: $m}) { name } }`, vars{"m": metadata})
 	inputs := make([]vars, 1000)
@@ -43,9 +43,9 @@ func ofRows(fields string) string {
 	return ofBoard(`entries(first: 1000) { nodes { ` + fields + ` } }`)
 }
 
-// Not parallel, as it counts the allocations of the whole process.
+// Not parallel, as it counts the allocations of the whole process, which would include an embedded store's.
 func TestAResponsePastTheLimitIsRefusedBeforeItTakesMemory(t *testing.T) {
-	s, admin := startWithRows(t, fullMetadata)
+	s, admin := startWithRows(t, fullMetadata, "--redis-url", redistest.Start(t).URL())
 	long := strings.Repeat("a", 50_000)
 	for name, c := range map[string]struct {
 		query        string

@@ -15,7 +15,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tiebreak/tiebreak/graph"
-	"github.com/tiebreak/tiebreak/internal/redistest"
 	"github.com/tiebreak/tiebreak/internal/servertest"
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/store"
@@ -108,13 +107,15 @@ func TestForeignAndDamagedCursorsAreRefused(t *testing.T) {
 
 func TestRoundTripsDoNotGrowWithAPageOfProfiles(t *testing.T) {
 	t.Parallel()
-	server := redistest.Start(t)
-	a := newAPI(t, servertest.Start(t, "--redis-url", server.URL()).Client)
+	dir := t.TempDir()
+	server := servertest.Start(t, "--data-dir", dir)
+	a := newAPI(t, server.Client)
 	a.create(``)
 	a.submit(players(1000, descending))
 	a.Must(`mutation { a: updatePlayer(playerId: "p2", name: "Named") { id } b: updatePlayer(playerId: "p1000", name: "Named") { id } }`, nil)
+	server.Stop()
 
-	client, trips := server.Client(), &tripCounter{}
+	client, trips := openStore(t, dir).Client(), &tripCounter{}
 	client.AddHook(trips)
 	counted, err := store.New(client, store.Config{Prefix: "tiebreak"})
 	require.NoError(t, err)

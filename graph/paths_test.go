@@ -34,10 +34,10 @@ type paths struct {
 }
 
 func newPaths(t *testing.T) *paths {
-	server, quiet := redistest.Start(t), slog.New(slog.DiscardHandler)
+	connect, quiet := redistest.EmbeddedClients(t), slog.New(slog.DiscardHandler)
 	p, shortcut := &paths{t: t}, newShortcut()
 	open := func() *store.Store {
-		client := server.Client()
+		client := connect()
 		client.AddHook(&p.fault)
 		boards, err := store.New(client, store.Config{Logger: quiet})
 		require.NoError(t, err)
@@ -57,7 +57,7 @@ func newPaths(t *testing.T) *paths {
 		},
 	}
 	p.fill()
-	server.Client().ZAdd(t.Context(), "shared", redis.Z{Member: "raw\xff\x01\n", Score: 9_008_201_195_199})
+	require.NoError(t, connect().ZAdd(t.Context(), "shared", redis.Z{Member: "raw\xff\x01\n", Score: 9_008_201_195_199}).Err())
 	return p
 }
 

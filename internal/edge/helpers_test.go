@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
 
-	"github.com/tiebreak/tiebreak/internal/redistest"
 	"github.com/tiebreak/tiebreak/internal/servertest"
 )
 
@@ -41,10 +40,6 @@ func moveOf(resp servertest.Response) move {
 func withArcade(s *servertest.Server) *servertest.Server {
 	s.As(servertest.AdminKey).Must(createArcade, nil)
 	return s
-}
-
-func onRedis(t *testing.T, flags ...string) []string {
-	return append(flags, "--redis-url", redistest.Start(t).URL())
 }
 
 func submit(s *servertest.Server, playerID string, score int) {

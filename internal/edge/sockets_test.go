@@ -70,7 +70,7 @@ func TestAPeerThatVanishesIsFreed(t *testing.T) {
 
 func TestAClientThatStopsReadingIsClosedAndDelaysNobody(t *testing.T) {
 	t.Parallel()
-	s := withArcade(servertest.StartWithTimeouts(t, wire.Timeouts{KeepAlive: time.Hour, Write: time.Second}, onRedis(t)...))
+	s := withArcade(servertest.StartWithTimeouts(t, wire.Timeouts{KeepAlive: time.Hour, Write: time.Second}))
 	// Messages of 50 KB soon fill the kernel's buffers.
 	bulky := `subscription { rankChanged(leaderboard: "arcade") { ` + strings.Repeat("k", 50_000) + `: kind } }`
 	for _, transport := range servertest.Streaming {
@@ -90,7 +90,7 @@ func TestAClientThatStopsReadingIsClosedAndDelaysNobody(t *testing.T) {
 
 func TestCancellingOneSubscriptionLeavesTheOther(t *testing.T) {
 	t.Parallel()
-	s := withArcade(servertest.Start(t, onRedis(t)...))
+	s := withArcade(servertest.Start(t))
 	each(t, servertest.Subprotocols, func(t *testing.T, subprotocol servertest.Transport) {
 		socket := s.For(t).Connect(subprotocol)
 		for _, id := range []string{"cancelled", "kept"} {
@@ -110,7 +110,7 @@ func TestCancellingOneSubscriptionLeavesTheOther(t *testing.T) {
 
 func TestTheNextEventCarriesANewName(t *testing.T) {
 	t.Parallel()
-	s := withArcade(servertest.Start(t, onRedis(t)...))
+	s := withArcade(servertest.Start(t))
 	stream := watch(t, s.Client, servertest.WS)
 	for score, name := range []string{"Kim", "Kimberly"} {
 		s.Must(fmt.Sprintf(`mutation { updatePlayer(playerId: "kim", name: %q) { name } }`, name), nil)
@@ -121,7 +121,7 @@ func TestTheNextEventCarriesANewName(t *testing.T) {
 
 func TestAScoreStraightAfterTheFirstMessageIsNeverMissed(t *testing.T) {
 	t.Parallel()
-	s := withArcade(servertest.Start(t, onRedis(t)...))
+	s := withArcade(servertest.Start(t))
 	for round := range 500 {
 		stream := watch(t, s.Client, servertest.Streaming[round%3])
 		submit(s, "kim", round)

@@ -37,41 +37,47 @@ func TestExportThenImportKeepsThreeTiedPlayersInOrder(t *testing.T) {
 }
 
 func TestExportThenImportKeepsEveryValue(t *testing.T) {
-	r := start(t)
-	const settings = `decimals: 3 ranks: SHARED tiebreakers: [{name: "deaths", order: ASC}]`
-	r.create("b", settings)
-	var inputs []servertest.Vars
-	for i, player := range []string{"=1+1", "007", "'@kim", " zoe ", `"a",b`, "<é>"} {
-		inputs = append(inputs, servertest.Vars{
-			"leaderboard": "b", "playerId": player, "score": []string{"9223372036854775.807", "-1.234"}[i%2],
-			"tiebreakers": []string{"-9007199254740993"}, "achievedAt": "2024-03-14T09:30:00.000001Z",
-			"metadata": servertest.Vars{"id": int64(9007199254740993), "note": "<b>\n" + strings.Repeat("&", 4000)},
-		})
-	}
-	r.api.Must(`mutation($inputs: [SubmitScoreInput!]!) { submitScores(inputs: $inputs) { error { code } } }`, servertest.Vars{"inputs": inputs})
-	require.Len(t, r.entries("b"), len(inputs))
-	r.requireRoundTrip("b", settings)
+	onEachStore(t, func(t *testing.T, r rig) {
+		const settings = `decimals: 3 ranks: SHARED tiebreakers: [{name: "deaths", order: ASC}]`
+		r.create("b", settings)
+		var inputs []servertest.Vars
+		for i, player := range []string{"=1+1", "007", "'@kim", " zoe ", `"a",b`, "<é>"} {
+			inputs = append(inputs, servertest.Vars{
+				"leaderboard": "b", "playerId": player, "score": []string{"9223372036854775.807", "-1.234"}[i%2],
+				"tiebreakers": []string{"-9007199254740993"}, "achievedAt": "2024-03-14T09:30:00.000001Z",
+				"metadata": servertest.Vars{"id": int64(9007199254740993), "note": "<b>\n" + strings.Repeat("&", 4000)},
+			})
+		}
+		r.api.Must(`mutation($inputs: [SubmitScoreInput!]!) { submitScores(inputs: $inputs) { error { code } } }`, servertest.Vars{"inputs": inputs})
+		require.Len(t, r.entries("b"), len(inputs))
+		r.requireRoundTrip("b", settings)
 
-	content, _, _ := r.run("export", "b")
-	require.Contains(t, content, "\n1,'=1+1,9223372036854775.807,-9007199254740993,2024-03-14T09:30:00.000001Z,")
+		content, _, _ := r.run("export", "b")
+		require.Contains(t, content, "\n1,'=1+1,9223372036854775.807,-9007199254740993,2024-03-14T09:30:00.000001Z,")
+	})
 }
 
 func TestExportWarnsIfTheBoardChanged(t *testing.T) {
 	r := start(t)
 	r.create("own", "")
+	r.requireExportWarns("own", func() { r.submit("own", "p1", 8) })
+}
+
+func TestExportWarnsIfAnotherProgramChangedASharedKey(t *testing.T) {
+	r := startOnRedis(t)
 	r.attach("shared", "key").JSON()
-	for board, write := range map[string]func(){
-		"own":    func() { r.submit("own", "p1", 8) },
-		"shared": func() { r.redis.Do("ZADD", "key", packed(8, time.Now()), "p1") },
-	} {
-		r.must("import", board, r.file(csv(ties(1100)...)))
-		r.requireRoundTrip(board, "")
-		said := r.meddling("Export", 2, func(w http.ResponseWriter, pass func(http.ResponseWriter)) {
-			write()
-			pass(w)
-		}).must("export", board)
-		require.Contains(t, said, "Warning: "+board+" changed during the export")
-	}
+	r.requireExportWarns("shared", func() { r.redis.Do("ZADD", "key", packed(8, time.Now()), "p1") })
+}
+
+// requireExportWarns fills the board, and writes between two pages of its export.
+func (r rig) requireExportWarns(board string, write func()) {
+	r.must("import", board, r.file(csv(ties(1100)...)))
+	r.requireRoundTrip(board, "")
+	said := r.meddling("Export", 2, func(w http.ResponseWriter, pass func(http.ResponseWriter)) {
+		write()
+		pass(w)
+	}).must("export", board)
+	require.Contains(r.t, said, "Warning: "+board+" changed during the export")
 }
 
 func TestExportOfADeletedBoardFails(t *testing.T) {

@@ -27,12 +27,13 @@ func TestEqualScoresKeepFileOrder(t *testing.T) {
 }
 
 func TestASecondFileUpdatesALatestCompositeBoard(t *testing.T) {
-	r := start(t)
-	r.create("b", "encoding: COMPOSITE aggregation: LATEST")
-	r.submit("b", "kim", 9)
-	said := r.must("import", "b", r.file(csv(append([]string{"kim,8"}, ties(100)...)...)))
-	require.Contains(t, said, "only the first 60 equal scores")
-	require.Equal(t, "kim,8", r.standings("b")[0])
+	onEachStore(t, func(t *testing.T, r rig) {
+		r.create("b", "encoding: COMPOSITE aggregation: LATEST")
+		r.submit("b", "kim", 9)
+		said := r.must("import", "b", r.file(csv(append([]string{"kim,8"}, ties(100)...)...)))
+		require.Contains(t, said, "only the first 60 equal scores")
+		require.Equal(t, "kim,8", r.standings("b")[0])
+	})
 }
 
 func TestASpreadsheetsFile(t *testing.T) {
@@ -81,22 +82,26 @@ func TestABadRowWritesNothing(t *testing.T) {
 }
 
 func TestAnInterruptedImportCountsNothingTwice(t *testing.T) {
-	r := start(t)
-	rows := ties(2100)
-	for i, settings := range []string{"aggregation: SUM", "aggregation: SUM encoding: COMPOSITE", "encoding: COMPOSITE", "aggregation: LATEST encoding: COMPOSITE"} {
-		board := fmt.Sprint("b", i)
-		r.create(board, settings)
-		r.interrupted().fails("interrupted; stopped after 1000 of 2100 rows", "import", board, r.file(csv(rows...)))
-		require.Len(t, r.standings(board), 2000)
+	onEachStore(t, func(t *testing.T, r rig) {
+		rows := ties(2100)
+		for i, settings := range []string{"aggregation: SUM", "aggregation: SUM encoding: COMPOSITE", "encoding: COMPOSITE", "aggregation: LATEST encoding: COMPOSITE"} {
+			if redistest.RaceDetector && r.redis == nil && i != 1 {
+				continue // Each takes the embedded store about five seconds then.
+			}
+			board := fmt.Sprint("b", i)
+			r.create(board, settings)
+			r.interrupted().fails("interrupted; stopped after 1000 of 2100 rows", "import", board, r.file(csv(rows...)))
+			require.Len(t, r.standings(board), 2000)
 
-		savedAgain := r.file(strings.ReplaceAll(csv(rows...), "\n", "\r\n"))
-		second := r
-		if i == 1 {
-			second = r.later(time.Second) // so that it chooses other times
+			savedAgain := r.file(strings.ReplaceAll(csv(rows...), "\n", "\r\n"))
+			second := r
+			if i == 1 {
+				second = r.later(time.Second) // so that it chooses other times
+			}
+			require.Contains(t, second.must("import", board, savedAgain), "2000 rows")
+			require.Equal(t, rows, r.standings(board))
 		}
-		require.Contains(t, second.must("import", board, savedAgain), "2000 rows")
-		require.Equal(t, rows, r.standings(board))
-	}
+	})
 }
 
 func TestEqualRowsAndOtherFilesAllCount(t *testing.T) {
@@ -108,13 +113,14 @@ func TestEqualRowsAndOtherFilesAllCount(t *testing.T) {
 }
 
 func TestTotalsPastASumBoardsBound(t *testing.T) {
-	r := start(t)
-	r.create("b", "aggregation: SUM maxScore: 10")
-	totals := r.file(csv("kim,18"))
-	r.fails("maxScore of 10: if the rows are totals, clear that bound", "import", "b", totals)
-	r.api.Must(`mutation { updateLeaderboard(name: "b", input: {maxScore: null}) { name } }`, nil)
-	r.must("import", "b", totals)
-	require.Equal(t, []string{"kim,18"}, r.standings("b"))
+	onEachStore(t, func(t *testing.T, r rig) {
+		r.create("b", "aggregation: SUM maxScore: 10")
+		totals := r.file(csv("kim,18"))
+		r.fails("maxScore of 10: if the rows are totals, clear that bound", "import", "b", totals)
+		r.api.Must(`mutation { updateLeaderboard(name: "b", input: {maxScore: null}) { name } }`, nil)
+		r.must("import", "b", totals)
+		require.Equal(t, []string{"kim,18"}, r.standings("b"))
+	})
 }
 
 func TestALostAnswerIsRetried(t *testing.T) {
@@ -128,7 +134,7 @@ func TestALostAnswerIsRetried(t *testing.T) {
 }
 
 func TestAStoreThatRefusesForAMoment(t *testing.T) {
-	r := start(t)
+	r := startOnRedis(t)
 	r.create("b", "aggregation: SUM")
 	r.meddling("Import", 2, func(w http.ResponseWriter, pass func(http.ResponseWriter)) {
 		r.redis.Do("CONFIG", "SET", "maxmemory", "1")
@@ -146,10 +152,11 @@ func TestRefusalsThatNoCheckCouldForesee(t *testing.T) {
 }
 
 func TestTiesThatCompositeCannotKeep(t *testing.T) {
-	r := start(t)
-	r.create("b", "encoding: COMPOSITE")
-	said := r.must("import", "b", r.file("playerId,score,achievedAt\nabe,1,2024-01-01T00:00:00.1Z\nzoe,1,2024-01-01T00:00:00.2Z"))
-	require.Contains(t, said, "by player id, which moves 1 row")
+	onEachStore(t, func(t *testing.T, r rig) {
+		r.create("b", "encoding: COMPOSITE")
+		said := r.must("import", "b", r.file("playerId,score,achievedAt\nabe,1,2024-01-01T00:00:00.1Z\nzoe,1,2024-01-01T00:00:00.2Z"))
+		require.Contains(t, said, "by player id, which moves 1 row")
+	})
 }
 
 func TestWhoMayImport(t *testing.T) {

@@ -26,20 +26,35 @@ import (
 	"github.com/tiebreak/tiebreak/internal/transfer"
 )
 
-// rig is a real server on a real Redis, and the command line that calls it.
+// rig is a real server, and the command line that calls it.
 type rig struct {
 	t     *testing.T
-	redis *redistest.Server
+	redis *redistest.Server // nil on the embedded store
 	api   *servertest.Client
 	url   string
 	ctx   context.Context
 }
 
+// start uses the embedded store.
 func start(t *testing.T, flags ...string) rig {
+	t.Parallel()
+	server := servertest.Start(t, flags...)
+	return rig{t, nil, server.Client, server.URL, t.Context()}
+}
+
+// startOnRedis is for a test that reaches the store past the server.
+func startOnRedis(t *testing.T, flags ...string) rig {
 	t.Parallel()
 	redis := redistest.Start(t)
 	server := servertest.Start(t, append(flags, "--redis-url", redis.URL())...)
 	return rig{t, redis, server.Client, server.URL, t.Context()}
+}
+
+// onEachStore is for a test whose outcome rests on how the scripts compare or keep values.
+func onEachStore(t *testing.T, test func(t *testing.T, r rig)) {
+	t.Parallel()
+	t.Run("embedded", func(t *testing.T) { test(t, start(t)) })
+	t.Run("redis", func(t *testing.T) { test(t, startOnRedis(t)) })
 }
 
 func (r rig) create(name, settings string) {

@@ -21,7 +21,7 @@ func (r rig) fromSet(board, key, format string) []string {
 func packed(score int64, at time.Time) int64 { return score*1e10 + 9999999999 - at.Unix() }
 
 func TestAPlainSetKeepsItsOrder(t *testing.T) {
-	r := start(t)
+	r := startOnRedis(t)
 	add := []any{"ZADD", "old"}
 	for i := range 1200 {
 		add = append(add, i%3-1, fmt.Sprint("p", i))
@@ -43,7 +43,7 @@ func TestAPlainSetKeepsItsOrder(t *testing.T) {
 }
 
 func TestPlainValues(t *testing.T) {
-	r := start(t)
+	r := startOnRedis(t)
 	r.redis.Do("ZADD", "old", "0.29", "a", "9007199254740992", "b")
 	r.create("whole", "")
 	r.create("cents", "decimals: 2")
@@ -58,7 +58,7 @@ func TestPlainValues(t *testing.T) {
 }
 
 func TestACompositeSetKeepsItsOrderAndTimes(t *testing.T) {
-	r := start(t)
+	r := startOnRedis(t)
 	at := time.Date(2024, 3, 14, 9, 30, 0, 0, time.UTC)
 	r.redis.Do("ZADD", "old", packed(83, at), "abe", packed(83, at.Add(time.Second)), "zoe", packed(83, at.Add(time.Second)), "kim",
 		packed(-5, at), "low", packed(5_000_000, at), "huge")
@@ -71,7 +71,7 @@ func TestACompositeSetKeepsItsOrderAndTimes(t *testing.T) {
 
 // The usual conversion script stamps each member with now + position.
 func TestFutureTimesMoveIntoThePast(t *testing.T) {
-	r := start(t)
+	r := startOnRedis(t)
 	converted := time.Now().Add(-10 * time.Minute)
 	rows, add := ties(2100), []any{"ZADD", "old", packed(7, time.Date(2024, 1, 1, 0, 0, 0, 0, time.UTC)), "veteran"}
 	for position, row := range rows {
@@ -124,7 +124,7 @@ func TestMigrateThenAttachOnACluster(t *testing.T) {
 }
 
 func TestKeysThatCannotBeAttached(t *testing.T) {
-	r := start(t)
+	r := startOnRedis(t)
 	r.create("own", "encoding: COMPOSITE")
 	r.submit("own", "kim", 1)
 	causes := map[string]string{"plain": "tiebreak migrate", "hash": "hash", "huge": "tiebreak import", "taken": "attached"}
@@ -143,7 +143,7 @@ func TestKeysThatCannotBeAttached(t *testing.T) {
 }
 
 func TestMigrateLeavesTheStoresOwnSetsAlone(t *testing.T) {
-	r := start(t, "--key-prefix", "game")
+	r := startOnRedis(t, "--key-prefix", "game")
 	r.create("b", "ranks: DENSE schedule: {unit: MONTH, length: 120}")
 	r.submit("b", "kim", 1)
 	r.api.Must(`mutation { banPlayer(leaderboard: "b", playerId: "cheat") { changed } }`, nil)
@@ -155,7 +155,7 @@ func TestMigrateLeavesTheStoresOwnSetsAlone(t *testing.T) {
 }
 
 func TestAReadOnlyUserCanImportASet(t *testing.T) {
-	r := start(t)
+	r := startOnRedis(t)
 	r.redis.Do("ZADD", "plain", 83, "kim")
 	r.redis.Do("ZADD", "composite", packed(83, time.Now().Add(-time.Hour)), "kim")
 	url := "valkey" + strings.TrimPrefix(r.redis.AddUser("reader", "secret", "~* -@all +@read"), "redis")
