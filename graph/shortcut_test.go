@@ -11,6 +11,7 @@ import (
 
 	"github.com/tiebreak/tiebreak/graph/render"
 	"github.com/tiebreak/tiebreak/internal/auth"
+	"github.com/tiebreak/tiebreak/internal/redistest"
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
 
@@ -18,8 +19,11 @@ func TestTheShortcutWritesTheSameAnswersAsGqlgen(t *testing.T) {
 	t.Parallel()
 	p := newPaths(t)
 	const score = `{leaderboard: "shared", playerId: "kim", score: 1, idempotencyKey: "once"}`
-	withErrors := 0
-	for round := range 80 {
+	withErrors, rounds := 0, 80
+	if redistest.RaceDetector { // which slows the embedded store's Lua many times
+		rounds = 40
+	}
+	for round := range rounds {
 		p.fault.Store(round%4 == 3)
 		board := []string{"exact", "shared"}[p.random.IntN(2)]
 		mutation := p.random.Operation("mutation", `submitScore(input: `+score+`) <Submission>
