@@ -5,6 +5,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"runtime"
 	"sync"
 	"time"
 
@@ -44,6 +45,8 @@ func (c *conn) Write(p []byte) (int, error) {
 	if isCut {
 		return 0, io.EOF
 	}
+	// The store's callers batch what comes while a call is under way, so on a busy server this makes fewer and larger calls.
+	runtime.Gosched()
 	input := append(c.partial, p...)
 	for {
 		words, rest, err := c.parser.Next(input)

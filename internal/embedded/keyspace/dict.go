@@ -1,13 +1,13 @@
 package keyspace
 
 import (
-	"hash/maphash"
-
+	"github.com/cespare/xxhash/v2"
 	"github.com/tidwall/btree"
 )
 
 // dict is a map that is cloned in constant time. It is ordered by a hash of the names, which gives
 // a scan a cursor that no change moves, and spares a search from fetching names to compare them.
+// The hash needs no seed, as collisions cost a tree nothing, so a snapshot loads in order.
 type dict[V any] struct{ slots *btree.BTreeG[slot[V]] }
 
 type slot[V any] struct {
@@ -16,14 +16,12 @@ type slot[V any] struct {
 	value V
 }
 
-var seed = maphash.MakeSeed()
-
 func newDict[V any]() dict[V] {
 	return dict[V]{newTree(func(a, b slot[V]) bool { return a.hash < b.hash || a.hash == b.hash && a.name < b.name })}
 }
 
 func slotOf[V any](name string, value V) slot[V] {
-	return slot[V]{maphash.String(seed, name) | 1, name, value}
+	return slot[V]{xxhash.Sum64String(name) | 1, name, value}
 }
 
 func (d dict[V]) len() int { return d.slots.Len() }

@@ -39,7 +39,8 @@ func hset(k *Keyspace, args []string) any {
 	h := toChange(k, args[0], newHash)
 	var added integer
 	for pair := range slices.Chunk(args[1:], 2) {
-		added += k.swapField(h, pair[0], pair[1], true)
+		both, cut := pair[0]+pair[1], len(pair[0]) // one object for the collector to mark
+		added += k.swapField(h, both[:cut], both[cut:], true)
 	}
 	return added
 }

@@ -44,7 +44,7 @@ func written(snapshot func(io.Writer) error) string {
 	return commands.String()
 }
 
-// In one process, equal keyspaces have equal snapshots.
+// Equal keyspaces have equal snapshots.
 func TestUndoLogAndSnapshotAgree(t *testing.T) {
 	for seed := range uint64(3) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
