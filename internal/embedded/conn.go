@@ -1,7 +1,6 @@
 package embedded
 
 import (
-	"bytes"
 	"io"
 	"net"
 	"os"
@@ -19,15 +18,14 @@ const mostUnread = 128 << 20
 // net.Pipe, the engine never waits for a reader, so a long pipeline cannot deadlock.
 type conn struct {
 	engine *engine
-	// parser and partial, the start of a command, are the writer's.
-	parser  keyspace.Parser
+	// partial is the start of a command, and the writer's.
 	partial []byte
 	// subscribed is under the engine's lock.
 	subscribed map[string]bool
 
 	mu       sync.Mutex
 	changed  sync.Cond
-	unread   bytes.Buffer
+	unread   []byte
 	deadline time.Time
 	isCut    bool
 }
@@ -49,9 +47,11 @@ func (c *conn) Write(p []byte) (int, error) {
 	runtime.Gosched()
 	input := append(c.partial, p...)
 	for {
-		words, rest, err := c.parser.Next(input)
+		words, rest, err := keyspace.NextCommand(input)
 		if len(words) == 0 {
-			c.partial = rest
+			if c.partial = rest; len(rest) == 0 {
+				c.partial = nil
+			}
 			return len(p), err
 		}
 		c.engine.serve(c, words)
@@ -62,16 +62,23 @@ func (c *conn) Write(p []byte) (int, error) {
 func (c *conn) Read(p []byte) (int, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.unread.Len() == 0 && !c.deadline.IsZero() {
+	if len(c.unread) == 0 && !c.deadline.IsZero() {
 		defer time.AfterFunc(time.Until(c.deadline), func() { c.update(func() {}) }).Stop()
 	}
-	for c.unread.Len() == 0 && !c.isCut {
+	for len(c.unread) == 0 && !c.isCut {
 		if !c.deadline.IsZero() && !time.Now().Before(c.deadline) {
 			return 0, os.ErrDeadlineExceeded
 		}
 		c.changed.Wait()
 	}
-	return c.unread.Read(p) // io.EOF once it is cut
+	if len(c.unread) == 0 {
+		return 0, io.EOF
+	}
+	n := copy(p, c.unread)
+	if c.unread = c.unread[n:]; len(c.unread) == 0 {
+		c.unread = nil // so that an idle connection keeps no memory
+	}
+	return n, nil
 }
 
 func (c *conn) update(change func()) {
@@ -83,8 +90,8 @@ func (c *conn) update(change func()) {
 
 func (c *conn) receive(output []byte) {
 	c.update(func() {
-		if c.isCut = c.isCut || c.unread.Len() > mostUnread; !c.isCut {
-			c.unread.Write(output)
+		if c.isCut = c.isCut || len(c.unread) > mostUnread; !c.isCut {
+			c.unread = append(c.unread, output...)
 		}
 	})
 }

@@ -161,6 +161,7 @@ func TestScriptsGetTheRepliesOfRedis(t *testing.T) {
 		"return redis.call()", "return redis.call('GET', {})", "return redis.call('GET', false)", "return redis.call('EVAL', 'return 1', 0)",
 		"return unknown", "leaked = 1", "return (", "error('stop')", "return redis.call('PUBLISH', 'nobody', 'x')",
 		"return {tonumber('1e+3'), tonumber('010'), tonumber(' 7 '), tonumber('-inf') == -math.huge, tonumber('x') or 'no', tonumber(false) or 'no'}",
+		"return {tonumber(string.match('a', '%d')) or 'no', select('#', string.match('a', 'b')), string.match('a 12', '(%a) (%d+)')}",
 		"return string.format('%d %010d %.0f %s', 2^53 - 1, 12, -9007199254740991, 'a')",
 		"local t = {} for i = 1, 50000 do t[i] = 'x' end return #table.concat(t, ',')",
 		"local t = {} for i = 1, 7000 do t[i] = 'k' .. i end return redis.call('EXISTS', unpack(t))",

@@ -37,6 +37,9 @@ func newEngine(keys *keyspace.Keyspace) *engine {
 func (e *engine) serve(from *conn, words []string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	if e.outputs.turnAway(from) {
+		return
+	}
 	e.keys.SetTime(time.Now())
 	start := e.keys.Mark()
 	reply := e.answer(from, words)

@@ -2,6 +2,7 @@ package embedded
 
 import (
 	"slices"
+	"time"
 
 	"github.com/tidwall/redcon"
 )
@@ -13,7 +14,11 @@ type output struct {
 	isReply bool
 	// writes is how many commands had written when it was made.
 	writes uint64
+	heldAt time.Time
 }
+
+// hungAfter is how long a sync may take before commands are turned away. Their callers have given up by then.
+const hungAfter = 5 * time.Second
 
 // outputs holds each back, in order, until the writes before it are saved.
 type outputs struct {
@@ -25,8 +30,22 @@ func (o *outputs) send(out output) {
 	if out.writes = o.writes; out.writes == o.saved {
 		out.to.receive(out.bytes)
 	} else {
+		out.heldAt = time.Now()
 		o.held = append(o.held, out)
 	}
+}
+
+// turnAway answers a client if the disk hangs, as what its command changed and replied would only pile up.
+func (o *outputs) turnAway(c *conn) bool {
+	if len(o.held) == 0 || time.Since(o.held[0].heldAt) < hungAfter {
+		return false
+	}
+	if slices.ContainsFunc(o.held, func(out output) bool { return out.to == c }) {
+		c.cutOff() // an answer would overtake an earlier one
+	} else {
+		c.receive(redcon.AppendError(nil, errCannotSave.Error()))
+	}
+	return true
 }
 
 // release sends what waited for no more than that many writes.

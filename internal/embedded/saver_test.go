@@ -152,10 +152,15 @@ func TestAWriteThatMayBeOnDiskIsNotRefused(t *testing.T) {
 	})
 }
 
-func TestADiskThatHangsTimesCallsOut(t *testing.T) {
+func TestADiskThatHangsTimesCallsOutAndThenTurnsThemAway(t *testing.T) {
 	onSlowDisk(t, func(r *rig) {
-		require.ErrorIs(r, (<-r.score("kim")).(error), os.ErrDeadlineExceeded)
-		require.ErrorIs(r, (<-r.read()).(error), os.ErrDeadlineExceeded)
+		for _, reply := range []chan any{r.score("kim"), r.read()} {
+			require.ErrorIs(r, (<-reply).(error), os.ErrDeadlineExceeded)
+		}
+		time.Sleep(hungAfter)
+		require.ErrorContains(r, (<-r.score("zoe")).(error), "MISCONF")
+		r.endSync(nil)
+		require.Equal(r, []any{"kim"}, <-r.read())
 	})
 }
 

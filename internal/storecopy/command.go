@@ -51,7 +51,7 @@ func (c *Command) copy(ctx context.Context, stderr io.Writer) (boards, keys int,
 	if err != nil {
 		return 0, 0, fmt.Errorf("--from: %w", err)
 	}
-	defer func() { _ = closeSource() }() // it was only read
+	defer func() { _ = closeSource() }() // the copy is whole whatever this says
 	target, closeTarget, err := to.open(ctx, stderr)
 	if err != nil {
 		return 0, 0, fmt.Errorf("--to: %w", err)

@@ -46,9 +46,8 @@ func (k *Keyspace) UndoTo(mark Mark) {
 
 // Replay runs logged commands, for good. It must come before [Keyspace.SetTime], as the log says when keys expired.
 func (k *Keyspace) Replay(log []byte) error {
-	var parser Parser
 	for len(log) > 0 {
-		words, rest, err := parser.Next(log)
+		words, rest, err := NextCommand(log)
 		if len(words) == 0 {
 			return cmp.Or(err, errors.New("a command is cut short"))
 		}
@@ -70,14 +69,11 @@ func AppendCommand(to []byte, words ...string) []byte {
 	return to
 }
 
-// Parser reads commands in Redis's protocol.
-type Parser struct{ raw [][]byte }
-
-// Next returns no words if input does not start with a whole command. Each word is a copy, so it keeps nothing else alive.
-func (p *Parser) Next(input []byte) (words []string, rest []byte, err error) {
-	_, p.raw, _, rest, err = redcon.ReadNextCommand(input, p.raw)
-	words = make([]string, len(p.raw))
-	for i, word := range p.raw {
+// NextCommand returns no words if input does not start with a whole command. Each word is a copy, so it keeps nothing else alive.
+func NextCommand(input []byte) (words []string, rest []byte, err error) {
+	_, raw, _, rest, err := redcon.ReadNextCommand(input, make([][]byte, 0, 64))
+	words = make([]string, len(raw))
+	for i, word := range raw {
 		words[i] = string(word)
 	}
 	return words, rest, err

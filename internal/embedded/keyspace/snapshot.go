@@ -20,6 +20,9 @@ func (k *Keyspace) Snapshot() func(io.Writer) error {
 			if e.value.dump(key, to); e.expiresAt != 0 {
 				to.add("PEXPIREAT", key, strconv.FormatInt(e.expiresAt, 10))
 			}
+			if to.err != nil {
+				break
+			}
 		}
 		return to.err
 	}
@@ -43,7 +46,9 @@ func (d *dumper) addPairs(command, key string, pairs iter.Seq2[string, string]) 
 	words := []string{command, key}
 	for first, second := range pairs {
 		if len(words) == 2+2*pairsPerCommand {
-			d.add(words...)
+			if d.add(words...); d.err != nil {
+				return
+			}
 			words = words[:2]
 		}
 		words = append(words, first, second)

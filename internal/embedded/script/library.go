@@ -23,8 +23,21 @@ func (r *Runner) openLibraries() {
 	}))
 	globals.RawSetString("tonumber", r.state.NewFunction(toNumber))
 	r.state.SetField(globals.RawGetString("math"), "huge", lua.LNumber(math.Inf(1))) // gopher-lua's is finite
+	r.wrapMatch()
 	// As in Redis. A global would also outlive its script.
 	globals.Metatable = r.state.SetFuncs(r.state.NewTable(), map[string]lua.LGFunction{"__index": noGlobal, "__newindex": noGlobal})
+}
+
+// wrapMatch makes string.match return nil when it fails. gopher-lua's returns nothing, which shifts a caller's arguments.
+func (r *Runner) wrapMatch() {
+	library := r.state.GetGlobal("string")
+	match := r.state.GetField(library, "match").(*lua.LFunction).GFunction
+	r.state.SetField(library, "match", r.state.NewFunction(func(l *lua.LState) int {
+		if results := match(l); results > 0 {
+			return results
+		}
+		return returning(l, lua.LNil)
+	}))
 }
 
 func noGlobal(l *lua.LState) int {
