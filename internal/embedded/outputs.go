@@ -43,7 +43,7 @@ func (o *outputs) turnAway(c *conn) bool {
 	if slices.ContainsFunc(o.held, func(out output) bool { return out.to == c }) {
 		c.cutOff() // an answer would overtake an earlier one
 	} else {
-		c.receive(redcon.AppendError(nil, errCannotSave.Error()))
+		c.receive(redcon.AppendError(nil, "TRYAGAIN the embedded store's disk does not answer"))
 	}
 	return true
 }

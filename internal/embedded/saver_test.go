@@ -158,7 +158,7 @@ func TestADiskThatHangsTimesCallsOutAndThenTurnsThemAway(t *testing.T) {
 			require.ErrorIs(r, (<-reply).(error), os.ErrDeadlineExceeded)
 		}
 		time.Sleep(hungAfter)
-		require.ErrorContains(r, (<-r.score("zoe")).(error), "MISCONF")
+		require.ErrorContains(r, (<-r.score("zoe")).(error), "disk does not answer")
 		r.endSync(nil)
 		require.Equal(r, []any{"kim"}, <-r.read())
 	})
