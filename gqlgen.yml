@@ -33,6 +33,18 @@ models:
   PeriodUnit: { model: github.com/tiebreak/tiebreak/ranking.PeriodUnit }
   RankStyle: { model: github.com/tiebreak/tiebreak/ranking.RankStyle }
   Visibility: { model: github.com/tiebreak/tiebreak/ranking.Visibility }
+  ScoreFormat:
+    model: github.com/tiebreak/tiebreak/ranking.ScoreFormat
+    enum_values:
+      NUMBER: { value: github.com/tiebreak/tiebreak/ranking.Number }
+      DURATION: { value: github.com/tiebreak/tiebreak/ranking.Duration }
+  Rounding:
+    model: github.com/tiebreak/tiebreak/ranking.Rounding
+    enum_values:
+      NONE: { value: github.com/tiebreak/tiebreak/ranking.NoRounding }
+      NEAREST: { value: github.com/tiebreak/tiebreak/ranking.RoundNearest }
+      DOWN: { value: github.com/tiebreak/tiebreak/ranking.RoundDown }
+      UP: { value: github.com/tiebreak/tiebreak/ranking.RoundUp }
   RankChangeKind: { model: github.com/tiebreak/tiebreak/ranking/store.ChangeKind }
 
   Division: { model: github.com/tiebreak/tiebreak/ranking.Division }
@@ -149,8 +161,14 @@ models:
     fields:
       tiebreakers: { type: "[]github.com/tiebreak/tiebreak/ranking.Score" }
       metadata: { omittable: true }
+  PlayerInput:
+    fields:
+      name: { omittable: true }
+      metadata: { omittable: true }
   UpdateLeaderboardInput:
     fields:
+      format: { omittable: true }
+      rounding: { omittable: true }
       title: { omittable: true }
       visibility: { omittable: true }
       playersCanSubmit: { omittable: true }

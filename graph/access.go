@@ -33,6 +33,7 @@ var leastRole = map[string]map[string]auth.Role{
 		"setDivision":       auth.Server,
 		"claimReward":       auth.Server,
 		"updatePlayer":      auth.Server,
+		"updatePlayers":     auth.Server,
 		"createLeaderboard": auth.Admin,
 		"updateLeaderboard": auth.Admin,
 		"resetLeaderboard":  auth.Admin,

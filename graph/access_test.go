@@ -104,6 +104,8 @@ var accessRules = []struct {
 	{"Leaderboard.segmentValues" + fieldsOf("SegmentCount", "value totalCount"), reading(`segmentValues(name: "clan") { value totalCount }`), readers},
 	{"Leaderboard.league" + fieldsOf("League", "division number table next") + fieldsOf("Division", "name promote demote"),
 		reading(`league(playerId: "zoe") { division { name promote demote } number table { count } next { name } }`), readers},
+	{"Entry.display Tiebreaker.decimals" + fieldsOf("LeaderboardSettings", "format rounding"),
+		reading(`entry(playerId: "zoe") { display } settings { format rounding tiebreakers { decimals } }`), readers},
 	{"Entry.segment", reading(`entry(playerId: "zoe") { segment(name: "clan") }`), readers},
 	{fieldsOf("LeaderboardSettings", "source league") + fieldsOf("LeagueRules", "size divisions"),
 		reading(`settings { source league { size divisions { name } } }`), readers},
@@ -157,6 +159,7 @@ var accessRules = []struct {
 	{"Mutation.claimReward" + fieldsOf("Claim", "granted reward"),
 		`mutation { claimReward(leaderboard: "won", playerId: "kim", idempotencyKey: "k") { granted reward { claimedAt } } }`, noBoard(keys)},
 	{"Mutation.updatePlayer", `mutation { updatePlayer(playerId: "kim", name: "Kim") { name } }`, noBoard(keys)},
+	{"Mutation.updatePlayers", `mutation { updatePlayers(inputs: [{playerId: "kim", name: "Kim"}]) { name } }`, noBoard(keys)},
 
 	{"Mutation.createLeaderboard", `mutation { createLeaderboard(input: {name: "new"}) { name } }`, noBoard(admins)},
 	{"Mutation.updateLeaderboard", `mutation { updateLeaderboard(name: "BOARD", input: {title: "T"}) { name } }`, moderators},

@@ -54,6 +54,7 @@ func checkEvents(input *ranking.EventRules) error {
 func (m mutations) UpdateLeaderboard(ctx context.Context, name string, input generated.UpdateLeaderboardInput) (*store.Table, error) {
 	err := cmp.Or(
 		refuseNull("visibility", input.Visibility), refuseNull("playersCanSubmit", input.PlayersCanSubmit),
+		refuseNull("format", input.Format), refuseNull("rounding", input.Rounding),
 		refuseNull("keepRuns", input.KeepRuns), refuseNull("playersCanPropose", input.PlayersCanPropose), checkEvents(input.Events.Value()),
 	)
 	if err == nil && input.Keep.IsSet() {
@@ -70,6 +71,8 @@ func (m mutations) UpdateLeaderboard(ctx context.Context, name string, input gen
 		assign(&settings.Segments, segments)
 		settings.Visibility = orDefault(input.Visibility.Value(), settings.Visibility)
 		settings.PlayersCanSubmit = orDefault(input.PlayersCanSubmit.Value(), settings.PlayersCanSubmit)
+		settings.Format = orDefault(input.Format.Value(), settings.Format)
+		settings.Rounding = orDefault(input.Rounding.Value(), settings.Rounding)
 		assign(&settings.Title, input.Title)
 		assign(&settings.MinScore, input.MinScore)
 		assign(&settings.MaxScore, input.MaxScore)

@@ -54,6 +54,21 @@ func (m mutations) UpdatePlayer(ctx context.Context, playerID string, name *stri
 	return player, err
 }
 
+func (m mutations) UpdatePlayers(ctx context.Context, inputs []*generated.PlayerInput) ([]*store.Player, error) {
+	edits := make([]store.PlayerEdit, len(inputs))
+	for i, input := range inputs {
+		edit := &edits[i]
+		edit.PlayerID = input.PlayerID
+		edit.Name, edit.SetName = input.Name.ValueOK()
+		edit.Metadata, edit.SetMetadata = input.Metadata.ValueOK()
+	}
+	players, err := m.Store.UpdatePlayers(ctx, edits)
+	if auth.CallerFrom(ctx).Role == auth.Admin {
+		m.audit(ctx, err, "players", len(inputs))
+	}
+	return players, err
+}
+
 // givenArguments returns the field's arguments as they were sent, where null differs from omitted.
 func givenArguments(ctx context.Context) map[string]any {
 	return graphql.GetFieldContext(ctx).Field.ArgumentMap(graphql.GetOperationContext(ctx).Variables)

@@ -56,6 +56,7 @@ var entryType = render.Object("Entry", render.Fields[store.Entry]{
 	"rank":        render.Field(render.Int, func(e *store.Entry) int { return e.Rank }),
 	"score":       render.Field(render.Score, func(e *store.Entry) ranking.Score { return e.Score }),
 	"scoreText":   render.Field(render.String, (*store.Entry).ScoreText),
+	"display":     render.Field(render.String, (*store.Entry).Display),
 	"storedScore": render.Field(optionalString, (*store.Entry).StoredScore),
 	"tiebreakers": render.Field(render.List(render.Score), func(e *store.Entry) []ranking.Score { return e.Tiebreakers }),
 	"achievedAt":  render.Field(render.Time, func(e *store.Entry) time.Time { return e.AchievedAt }),

@@ -29,6 +29,7 @@ func (s Settings) Normalized() (Settings, error) {
 		s.normalizeTiebreakers(),
 		s.normalizeSchedule(),
 		s.checkTitle(),
+		s.checkNotation(),
 		s.checkEncoding(),
 		s.checkSource(),
 		s.normalizeSegments(),
@@ -85,6 +86,7 @@ func (s *Settings) normalizeTiebreakers() error {
 		err := cmp.Or(
 			validateID("tiebreakers.name", column.Name),
 			choose("tiebreakers.order", &column.Order, Desc, Asc),
+			checkDecimals("tiebreakers.decimals", column.Decimals),
 		)
 		if err != nil {
 			return err
@@ -165,6 +167,8 @@ func (s *Settings) checkSource() error {
 		field = "minScore"
 	case s.MaxScore != nil:
 		field = "maxScore"
+	case s.Rounding != NoRounding:
+		field = "rounding"
 	case s.PlayersCanSubmit:
 		field = "playersCanSubmit"
 	case s.KeepRuns:
@@ -179,9 +183,16 @@ func (s *Settings) checkSource() error {
 	return Errorf(InvalidInput, "%s: cannot be set on a follower, which takes the scores that its source accepts", field)
 }
 
+func checkDecimals(field string, decimals int) error {
+	if decimals < 0 || decimals > MaxDecimals {
+		return Errorf(InvalidInput, "%s: must be from 0 to %d", field, MaxDecimals)
+	}
+	return nil
+}
+
 func (s *Settings) checkRanges() error {
-	if s.Decimals < 0 || s.Decimals > MaxDecimals {
-		return Errorf(InvalidInput, "decimals: must be from 0 to %d", MaxDecimals)
+	if err := checkDecimals("decimals", s.Decimals); err != nil {
+		return err
 	}
 	if s.OpensAt != nil && s.ClosesAt != nil && !s.OpensAt.Before(*s.ClosesAt) {
 		return Errorf(InvalidInput, "closesAt: must be after opensAt")

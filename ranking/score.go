@@ -20,6 +20,8 @@ const (
 type Score struct {
 	digits   int64 // ends in 0 only if decimals is 0
 	decimals int
+	// long stands for both in a number that has too many digits for them. See [ParseUnrounded].
+	long string
 }
 
 // Whole returns the score n.
@@ -46,15 +48,13 @@ func ParseScore(text string) (Score, error) {
 	if !ok {
 		return Score{}, Errorf(InvalidInput, "%.40q is not a number", text)
 	}
-	significant := strings.TrimRight(digits, "0")
-	if significant == "" {
+	if digits == "" {
 		return Score{}, nil
 	}
-	exponent += int64(len(digits) - len(significant))
 	if exponent > 0 {
-		significant += strings.Repeat("0", int(min(exponent, int64Digits)))
+		digits += strings.Repeat("0", int(min(exponent, int64Digits)))
 	}
-	n, err := strconv.ParseInt(sign+significant, 10, 64)
+	n, err := strconv.ParseInt(sign+digits, 10, 64)
 	switch {
 	case -exponent > maxParsedDecimals, err != nil && -exponent > MaxDecimals:
 		return Score{}, Errorf(InvalidInput, "%.40s has more than %d decimals", text, MaxDecimals)
@@ -64,7 +64,7 @@ func ParseScore(text string) (Score, error) {
 	return Score{digits: n, decimals: int(max(-exponent, 0))}, nil
 }
 
-// splitNumber returns text as sign digits x 10^exponent.
+// splitNumber returns text as sign digits x 10^exponent, where the digits do not end in 0.
 func splitNumber(text string) (sign, digits string, exponent int64, ok bool) {
 	if at := strings.IndexAny(text, "eE"); at >= 0 {
 		var err error
@@ -79,11 +79,16 @@ func splitNumber(text string) (sign, digits string, exponent int64, ok bool) {
 	whole, fraction, _ := strings.Cut(text, ".")
 	digits = whole + fraction
 	ok = digits != "" && strings.Trim(digits, "0123456789") == ""
-	return sign, digits, exponent - int64(len(fraction)), ok
+	significant := strings.TrimRight(digits, "0")
+	return sign, significant, exponent + int64(len(whole)-len(significant)), ok
 }
 
 // Units returns the score as a count of 10^-decimals. It refuses to round.
 func (s Score) Units(decimals int) (int64, error) {
+	if s.long != "" {
+		_, err := ParseScore(s.long)
+		return 0, err
+	}
 	if s.decimals > decimals {
 		return 0, Errorf(InvalidInput, "%s has more than the %d decimals allowed", s, decimals)
 	}
@@ -102,6 +107,9 @@ func (s Score) String() string { return s.Text(0) }
 
 // Text returns the score padded to at least that many decimals, such as "61.500".
 func (s Score) Text(decimals int) string {
+	if s.long != "" {
+		return s.long
+	}
 	text := strconv.FormatInt(s.digits, 10)
 	if s.decimals == 0 && decimals <= 0 {
 		return text

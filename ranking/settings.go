@@ -58,10 +58,12 @@ func (v Visibility) AtLeast(other Visibility) bool {
 	return v == other || v == Public || other == Private
 }
 
-// Tiebreaker is a further column of whole numbers that decides equal scores before time does.
+// Tiebreaker is a further column that decides equal scores before time does.
 type Tiebreaker struct {
 	Name  string `json:"name"`
 	Order Order  `json:"order"`
+	// Decimals is from 0 to [MaxDecimals].
+	Decimals int `json:"decimals,omitempty"`
 }
 
 // Settings describes a board. Only Name is required; the default of each kind
@@ -89,7 +91,7 @@ type Settings struct {
 	ClosesAt *time.Time      `json:"closesAt,omitempty"`
 	Metadata json.RawMessage `json:"metadata,omitempty"`
 	// Source makes the board a follower: each score that the board of that name accepts counts here too, in the
-	// same atomic step. It takes its Order, Decimals, Tiebreakers and Segments from there, and no score of its own.
+	// same atomic step. It takes its Order, Decimals, Format, Tiebreakers and Segments from there, and no score of its own.
 	Source *string `json:"source,omitempty"`
 	// Segments are up to 4.
 	Segments []Segment `json:"segments,omitempty"`
@@ -105,6 +107,9 @@ type Settings struct {
 	// FinalAfter is the seconds after which an ended period becomes final. Without a Schedule, the end is ClosesAt.
 	FinalAfter *int        `json:"finalAfter,omitempty"`
 	Events     *EventRules `json:"events,omitempty"`
+	Format     ScoreFormat `json:"format,omitempty"`
+	// Rounding applies to a score and its tiebreakers before the bounds do. An idempotency key goes by the values sent.
+	Rounding Rounding `json:"rounding,omitempty"`
 }
 
 // Orders returns the direction of each column: the score's, then each tiebreaker's.
@@ -121,6 +126,15 @@ func (s *Settings) Units(score Score) (int64, error) {
 	units, err := score.Units(s.Decimals)
 	if err == nil && s.Encoding == Composite {
 		_, err = EncodeComposite(units, earliestTime)
+	}
+	return units, err
+}
+
+// Units returns value in the tiebreaker's smallest unit, if its decimals can hold it.
+func (t Tiebreaker) Units(value Score) (int64, error) {
+	units, err := value.Units(t.Decimals)
+	if err != nil && t.Decimals == 0 {
+		err = Errorf(InvalidInput, "%.40s is not a whole number", value)
 	}
 	return units, err
 }

@@ -11,6 +11,7 @@ import (
 
 const (
 	maxIDBytes       = 128
+	maxNameBytes     = 128
 	maxPlayerIDs     = 1000
 	maxMetadataBytes = 4 << 10
 )
@@ -30,6 +31,9 @@ func ValidateBoardName(field, name string) error {
 
 // ValidatePlayerID checks that id is 1 to 128 bytes of UTF-8 without control characters.
 func ValidatePlayerID(field, id string) error { return validateID(field, id) }
+
+// ValidatePlayerName checks that name is at most 128 bytes of UTF-8 without control characters.
+func ValidatePlayerName(name string) error { return ValidateText("name", name, maxNameBytes) }
 
 // ValidatePlayerIDs checks a list of at most 1,000 ids.
 func ValidatePlayerIDs(field string, ids []string) error {

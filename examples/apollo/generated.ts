@@ -88,6 +88,12 @@ export type PeriodUnit =
   | 'WEEK'
   | 'MONTH';
 
+export type PlayerInput = {
+  playerId: Scalars['ID']['input'];
+  name?: InputMaybe<Scalars['String']['input']>;
+  metadata?: InputMaybe<Scalars['JSON']['input']>;
+};
+
 export type TierInput = {
   name: Scalars['String']['input'];
   rank?: InputMaybe<Scalars['Int']['input']>;
@@ -126,6 +132,8 @@ export type CreateLeaderboardInput = {
   aggregation?: Aggregation;
   ranks?: RankStyle;
   decimals?: Scalars['Int']['input'];
+  format?: ScoreFormat;
+  rounding?: Rounding;
   tiebreakers?: Array<TiebreakerInput>;
   schedule?: InputMaybe<ScheduleInput>;
   encoding?: Encoding;
@@ -157,6 +165,8 @@ export type UpdateLeaderboardInput = {
   opensAt?: InputMaybe<Scalars['Time']['input']>;
   closesAt?: InputMaybe<Scalars['Time']['input']>;
   metadata?: InputMaybe<Scalars['JSON']['input']>;
+  format?: InputMaybe<ScoreFormat>;
+  rounding?: InputMaybe<Rounding>;
   segments?: InputMaybe<Array<SegmentInput>>;
   keepRuns?: InputMaybe<Scalars['Boolean']['input']>;
   maxRuns?: InputMaybe<Scalars['Int']['input']>;
@@ -170,7 +180,18 @@ export type UpdateLeaderboardInput = {
 export type TiebreakerInput = {
   name: Scalars['String']['input'];
   order?: Order;
+  decimals?: Scalars['Int']['input'];
 };
+
+export type ScoreFormat =
+  | 'NUMBER'
+  | 'DURATION';
+
+export type Rounding =
+  | 'NONE'
+  | 'NEAREST'
+  | 'DOWN'
+  | 'UP';
 
 export type Order =
   | 'DESC'

@@ -12,7 +12,7 @@ type Cost struct {
 	AnswerBytes int64
 	// IsRough is set for introspection, whose lists and texts can be several times what AnswerBytes takes them to be.
 	IsRough bool
-	// Things counts the entries, scores, boards, ranks, counts and tables, each of which is work for the store.
+	// Things counts the entries, scores, boards, profiles, ranks, counts and tables, each of which is work for the store.
 	Things int64
 	// Scores is the writes among them.
 	Scores int64

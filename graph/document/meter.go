@@ -21,11 +21,12 @@ const (
 	boards
 	lookups
 	runs
+	profiles
 	units
 )
 
 var unitNames = [units]string{
-	entries: "entries", scores: "scores", boards: "leaderboards", lookups: "ranks, counts and tables", runs: "runs and rewards",
+	entries: "entries", scores: "scores", boards: "leaderboards", lookups: "ranks, counts and tables", runs: "runs and rewards", profiles: "profiles",
 }
 
 // meter says how many things a field stands for: the largest of its arguments, each a number or a
@@ -48,6 +49,7 @@ var meters = map[string]meter{
 	"Mutation.setSegments":        {scores, nil, 1},
 	"Mutation.setDivision":        {scores, nil, 1},
 	"Mutation.submitScores":       {scores, []string{"inputs"}, 0},
+	"Mutation.updatePlayers":      {profiles, []string{"inputs"}, 0},
 	"Subscription.entriesChanged": {entries, []string{"first"}, 10},
 	"Leaderboard.entries":         {entries, []string{"first", "last"}, 10},
 	"Leaderboard.entry":           {entries, nil, 1},

@@ -115,6 +115,7 @@ type MutationResolver interface {
 	BanPlayer(ctx context.Context, leaderboard string, playerID string, reason *string) (*store.Moderation, error)
 	UnbanPlayer(ctx context.Context, leaderboard string, playerID string) (*store.Moderation, error)
 	UpdatePlayer(ctx context.Context, playerID string, name *string, metadata json.RawMessage) (*store.Player, error)
+	UpdatePlayers(ctx context.Context, inputs []*PlayerInput) ([]*store.Player, error)
 	ErasePlayer(ctx context.Context, playerID string) (*Erasure, error)
 }
 type PlayerResolver interface {
@@ -182,6 +183,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("DivisionInput", ec.unmarshalInputDivisionInput),
 			graphql.NewInputUnmarshaler("EventRulesInput", ec.unmarshalInputEventRulesInput),
 			graphql.NewInputUnmarshaler("LeagueRulesInput", ec.unmarshalInputLeagueRulesInput),
+			graphql.NewInputUnmarshaler("PlayerInput", ec.unmarshalInputPlayerInput),
 			graphql.NewInputUnmarshaler("ScheduleInput", ec.unmarshalInputScheduleInput),
 			graphql.NewInputUnmarshaler("SegmentInput", ec.unmarshalInputSegmentInput),
 			graphql.NewInputUnmarshaler("SegmentValueInput", ec.unmarshalInputSegmentValueInput),
@@ -333,6 +335,8 @@ type Entry {
   score: Score!
   "The score with exactly ` + "`" + `decimals` + "`" + ` decimals, such as \"61.500\"."
   scoreText: String!
+  "` + "`" + `scoreText` + "`" + `, or under DURATION a clock time with the board's decimals: \"0:07.25\", \"59:58.00\", \"26:02:10.50\"."
+  display: String!
   "COMPOSITE only: the packed number that the sorted set holds."
   storedScore: String
   tiebreakers: [Score!]!
@@ -583,7 +587,7 @@ type Mutation {
   """
   submitScores(inputs: [SubmitScoreInput!]!): [SubmissionResult!]!
 
-  "Creating it again with the same settings returns it; with others, ALREADY_EXISTS."
+  "Creating it again with the same settings returns it; with others it is ALREADY_EXISTS, which names them."
   createLeaderboard(input: CreateLeaderboardInput!): Leaderboard!
   "Changes the settings that do not affect order. An omitted field stays; null clears an optional one."
   updateLeaderboard(name: String!, input: UpdateLeaderboardInput!): Leaderboard!
@@ -640,6 +644,11 @@ type Mutation {
   unbanPlayer(leaderboard: String!, playerId: ID!): Moderation
   "Sets the name shown beside the player on every board. An omitted field stays; null clears it."
   updatePlayer(playerId: ID!, name: String, metadata: JSON): Player!
+  """
+  ` + "`" + `updatePlayer` + "`" + ` for up to 1,000 players, for keys. All are checked first; after OUTCOME_UNKNOWN, repeat it.
+  Each result is its player's profile after the whole list.
+  """
+  updatePlayers(inputs: [PlayerInput!]!): [Player!]!
   """
   Removes the player's id, profile, entries, metadata, segments' values, seats, runs, claims and bans from the whole store, with
   the waiting events that name them, and forgets their idempotency keys. A final period keeps their row under a random id.
@@ -722,6 +731,13 @@ enum PeriodUnit {
 type Player {
   "Opaque and unique across all types, for normalised client caches."
   id: ID!
+  playerId: ID!
+  name: String
+  metadata: JSON
+}
+
+"An omitted field stays; null clears it."
+input PlayerInput {
   playerId: ID!
   name: String
   metadata: JSON
@@ -890,8 +906,14 @@ type SegmentCount {
   order: Order! = DESC
   aggregation: Aggregation! = BEST
   ranks: RankStyle! = UNIQUE
-  "0 to 9. A score with more non-zero decimals is refused, never rounded."
+  "0 to 9. A score with more non-zero decimals is refused, unless the board has a ` + "`" + `rounding` + "`" + `."
   decimals: Int! = 0
+  format: ScoreFormat! = NUMBER
+  """
+  What happens to a score or tiebreaker with more decimals than the board keeps, also in ` + "`" + `setScore` + "`" + ` and ` + "`" + `rankOf` + "`" + `.
+  Bounds see the rounded value, and an ` + "`" + `idempotencyKey` + "`" + ` the one sent.
+  """
+  rounding: Rounding! = NONE
   "Up to 4 further columns that decide equal scores before time does, each with its own direction."
   tiebreakers: [TiebreakerInput!]! = []
   schedule: ScheduleInput
@@ -916,8 +938,8 @@ type SegmentCount {
   with the same time, by this board's own aggregation, ranks, schedule, window, league, tiers and visibility. Where it would be
   CLOSED or PLAYER_BANNED here, only this board skips it, for good; a sum out of range on any board refuses it on all.
   Each board has its own version and feed, which move only when its own tables or settings do.
-  A follower has its source's order, decimals, tiebreakers and segments: a value that is neither that nor the default is
-  INVALID_INPUT. So are bounds, the settings about runs, ` + "`" + `playersCanSubmit` + "`" + `, and a score sent to it directly.
+  A follower has its source's order, decimals, format, tiebreakers and segments: a value that is neither that nor the default is
+  INVALID_INPUT. So are bounds, ` + "`" + `rounding` + "`" + `, the settings about runs, ` + "`" + `playersCanSubmit` + "`" + `, and a score sent to it directly.
   A player is out of a follower while it or its source bans them; every other correction acts on the named board alone.
   A source has up to 8 followers, follows nothing itself, and cannot be deleted before them.
   """
@@ -949,6 +971,9 @@ input UpdateLeaderboardInput {
   opensAt: Time
   closesAt: Time
   metadata: JSON
+  "Not on a follower, which has its source's."
+  format: ScoreFormat
+  rounding: Rounding
   """
   Adds segments, or changes ` + "`" + `playersCanSet` + "`" + ` and ` + "`" + `values` + "`" + `. It must list those that exist, in full and otherwise unchanged:
   what is left out of one goes back to its default. Not on a follower.
@@ -974,6 +999,8 @@ type LeaderboardSettings {
   aggregation: Aggregation!
   ranks: RankStyle!
   decimals: Int!
+  format: ScoreFormat!
+  rounding: Rounding!
   tiebreakers: [Tiebreaker!]!
   schedule: Schedule
   encoding: Encoding!
@@ -1001,11 +1028,31 @@ type LeaderboardSettings {
 input TiebreakerInput {
   name: String!
   order: Order! = DESC
+  "0 to 9."
+  decimals: Int! = 0
 }
 
 type Tiebreaker {
   name: String!
   order: Order!
+  decimals: Int!
+}
+
+enum ScoreFormat {
+  NUMBER
+  "Seconds. The API takes and gives numbers; files and the dashboard also take clock times."
+  DURATION
+}
+
+enum Rounding {
+  "It is refused."
+  NONE
+  "Halves go away from zero."
+  NEAREST
+  "Towards zero."
+  DOWN
+  "Away from zero."
+  UP
 }
 
 enum Order {
@@ -1061,7 +1108,7 @@ enum Visibility {
   "1 to 128 bytes of UTF-8 without control characters, compared exactly."
   playerId: ID!
   score: Score!
-  "One whole number for each of the board's ` + "`" + `tiebreakers` + "`" + `."
+  "One value for each of the board's ` + "`" + `tiebreakers` + "`" + `."
   tiebreakers: [Score!]
   metadata: JSON
   """
@@ -1180,6 +1227,8 @@ func (ec *executionContext) childFields_Entry(ctx context.Context, field graphql
 		return ec.fieldContext_Entry_score(ctx, field)
 	case "scoreText":
 		return ec.fieldContext_Entry_scoreText(ctx, field)
+	case "display":
+		return ec.fieldContext_Entry_display(ctx, field)
 	case "storedScore":
 		return ec.fieldContext_Entry_storedScore(ctx, field)
 	case "tiebreakers":
@@ -1332,6 +1381,10 @@ func (ec *executionContext) childFields_LeaderboardSettings(ctx context.Context,
 		return ec.fieldContext_LeaderboardSettings_ranks(ctx, field)
 	case "decimals":
 		return ec.fieldContext_LeaderboardSettings_decimals(ctx, field)
+	case "format":
+		return ec.fieldContext_LeaderboardSettings_format(ctx, field)
+	case "rounding":
+		return ec.fieldContext_LeaderboardSettings_rounding(ctx, field)
 	case "tiebreakers":
 		return ec.fieldContext_LeaderboardSettings_tiebreakers(ctx, field)
 	case "schedule":
@@ -1660,6 +1713,8 @@ func (ec *executionContext) childFields_Tiebreaker(ctx context.Context, field gr
 		return ec.fieldContext_Tiebreaker_name(ctx, field)
 	case "order":
 		return ec.fieldContext_Tiebreaker_order(ctx, field)
+	case "decimals":
+		return ec.fieldContext_Tiebreaker_decimals(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Tiebreaker", field.Name)
 }
@@ -2556,6 +2611,20 @@ func (ec *executionContext) field_Mutation_updatePlayer_args(ctx context.Context
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_updatePlayers_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "inputs",
+		func(ctx context.Context, v any) ([]*PlayerInput, error) {
+			return ec.unmarshalNPlayerInput2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋgraphᚋgeneratedᚐPlayerInputᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["inputs"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Query___type_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -3163,6 +3232,29 @@ func (ec *executionContext) _Entry_scoreText(ctx context.Context, field graphql.
 	)
 }
 func (ec *executionContext) fieldContext_Entry_scoreText(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Entry", field, true, false, "String")
+}
+
+func (ec *executionContext) _Entry_display(ctx context.Context, field graphql.CollectedField, obj *store.Entry) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Entry_display(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Display(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Entry_display(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Entry", field, true, false, "String")
 }
 
@@ -4803,6 +4895,52 @@ func (ec *executionContext) fieldContext_LeaderboardSettings_decimals(_ context.
 	return graphql.NewScalarFieldContext("LeaderboardSettings", field, false, false, "Int")
 }
 
+func (ec *executionContext) _LeaderboardSettings_format(ctx context.Context, field graphql.CollectedField, obj *ranking.Settings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeaderboardSettings_format(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Format, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v ranking.ScoreFormat) graphql.Marshaler {
+			return ec.marshalNScoreFormat2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐScoreFormat(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LeaderboardSettings_format(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeaderboardSettings", field, false, false, "ScoreFormat")
+}
+
+func (ec *executionContext) _LeaderboardSettings_rounding(ctx context.Context, field graphql.CollectedField, obj *ranking.Settings) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_LeaderboardSettings_rounding(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Rounding, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v ranking.Rounding) graphql.Marshaler {
+			return ec.marshalNRounding2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐRounding(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_LeaderboardSettings_rounding(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("LeaderboardSettings", field, false, false, "Rounding")
+}
+
 func (ec *executionContext) _LeaderboardSettings_tiebreakers(ctx context.Context, field graphql.CollectedField, obj *ranking.Settings) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -6288,6 +6426,50 @@ func (ec *executionContext) fieldContext_Mutation_updatePlayer(ctx context.Conte
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_updatePlayer_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_updatePlayers(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_updatePlayers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().UpdatePlayers(ctx, fc.Args["inputs"].([]*PlayerInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*store.Player) graphql.Marshaler {
+			return ec.marshalNPlayer2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐPlayerᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_updatePlayers(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Player(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_updatePlayers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -8537,6 +8719,29 @@ func (ec *executionContext) fieldContext_Tiebreaker_order(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Tiebreaker", field, false, false, "Order")
 }
 
+func (ec *executionContext) _Tiebreaker_decimals(ctx context.Context, field graphql.CollectedField, obj *ranking.Tiebreaker) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Tiebreaker_decimals(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Decimals, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Tiebreaker_decimals(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Tiebreaker", field, false, false, "Int")
+}
+
 func (ec *executionContext) _Tier_name(ctx context.Context, field graphql.CollectedField, obj *ranking.Tier) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -9771,6 +9976,12 @@ func (ec *executionContext) unmarshalInputCreateLeaderboardInput(ctx context.Con
 	if _, present := asMap["decimals"]; !present {
 		asMap["decimals"] = 0
 	}
+	if _, present := asMap["format"]; !present {
+		asMap["format"] = "NUMBER"
+	}
+	if _, present := asMap["rounding"]; !present {
+		asMap["rounding"] = "NONE"
+	}
 	if _, present := asMap["tiebreakers"]; !present {
 		asMap["tiebreakers"] = []any{}
 	}
@@ -9796,7 +10007,7 @@ func (ec *executionContext) unmarshalInputCreateLeaderboardInput(ctx context.Con
 		asMap["tiers"] = []any{}
 	}
 
-	fieldsInOrder := [...]string{"name", "title", "order", "aggregation", "ranks", "decimals", "tiebreakers", "schedule", "encoding", "redisKey", "visibility", "playersCanSubmit", "minScore", "maxScore", "opensAt", "closesAt", "metadata", "source", "segments", "league", "keepRuns", "maxRuns", "playersCanPropose", "tiers", "finalAfter", "events"}
+	fieldsInOrder := [...]string{"name", "title", "order", "aggregation", "ranks", "decimals", "format", "rounding", "tiebreakers", "schedule", "encoding", "redisKey", "visibility", "playersCanSubmit", "minScore", "maxScore", "opensAt", "closesAt", "metadata", "source", "segments", "league", "keepRuns", "maxRuns", "playersCanPropose", "tiers", "finalAfter", "events"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -9845,6 +10056,20 @@ func (ec *executionContext) unmarshalInputCreateLeaderboardInput(ctx context.Con
 				return it, err
 			}
 			it.Decimals = data
+		case "format":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("format"))
+			data, err := ec.unmarshalNScoreFormat2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐScoreFormat(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Format = data
+		case "rounding":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("rounding"))
+			data, err := ec.unmarshalNRounding2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐRounding(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Rounding = data
 		case "tiebreakers":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("tiebreakers"))
 			data, err := ec.unmarshalNTiebreakerInput2ᚕgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐTiebreakerᚄ(ctx, v)
@@ -10120,6 +10345,50 @@ func (ec *executionContext) unmarshalInputLeagueRulesInput(ctx context.Context, 
 				return it, err
 			}
 			it.Divisions = data
+		}
+	}
+	return it, nil
+}
+
+func (ec *executionContext) unmarshalInputPlayerInput(ctx context.Context, obj any) (PlayerInput, error) {
+	var it PlayerInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"playerId", "name", "metadata"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "playerId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("playerId"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.PlayerID = data
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = graphql.OmittableOf(data)
+		case "metadata":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("metadata"))
+			data, err := ec.unmarshalOJSON2encodingᚋjsonᚐRawMessage(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Metadata = graphql.OmittableOf(data)
 		}
 	}
 	return it, nil
@@ -10539,8 +10808,11 @@ func (ec *executionContext) unmarshalInputTiebreakerInput(ctx context.Context, o
 	if _, present := asMap["order"]; !present {
 		asMap["order"] = "DESC"
 	}
+	if _, present := asMap["decimals"]; !present {
+		asMap["decimals"] = 0
+	}
 
-	fieldsInOrder := [...]string{"name", "order"}
+	fieldsInOrder := [...]string{"name", "order", "decimals"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -10561,6 +10833,13 @@ func (ec *executionContext) unmarshalInputTiebreakerInput(ctx context.Context, o
 				return it, err
 			}
 			it.Order = data
+		case "decimals":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("decimals"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Decimals = data
 		}
 	}
 	return it, nil
@@ -10642,7 +10921,7 @@ func (ec *executionContext) unmarshalInputUpdateLeaderboardInput(ctx context.Con
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"title", "visibility", "playersCanSubmit", "minScore", "maxScore", "opensAt", "closesAt", "metadata", "segments", "keepRuns", "maxRuns", "playersCanPropose", "tiers", "finalAfter", "events", "keep"}
+	fieldsInOrder := [...]string{"title", "visibility", "playersCanSubmit", "minScore", "maxScore", "opensAt", "closesAt", "metadata", "format", "rounding", "segments", "keepRuns", "maxRuns", "playersCanPropose", "tiers", "finalAfter", "events", "keep"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -10705,6 +10984,20 @@ func (ec *executionContext) unmarshalInputUpdateLeaderboardInput(ctx context.Con
 				return it, err
 			}
 			it.Metadata = graphql.OmittableOf(data)
+		case "format":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("format"))
+			data, err := ec.unmarshalOScoreFormat2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐScoreFormat(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Format = graphql.OmittableOf(data)
+		case "rounding":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("rounding"))
+			data, err := ec.unmarshalORounding2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐRounding(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Rounding = graphql.OmittableOf(data)
 		case "segments":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("segments"))
 			data, err := ec.unmarshalOSegmentInput2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSegmentᚄ(ctx, v)
@@ -10933,6 +11226,11 @@ func (ec *executionContext) _Entry(ctx context.Context, sel ast.SelectionSet, ob
 			}
 		case "scoreText":
 			out.Values[i] = ec._Entry_scoreText(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "display":
+			out.Values[i] = ec._Entry_display(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
@@ -11443,6 +11741,16 @@ func (ec *executionContext) _LeaderboardSettings(ctx context.Context, sel ast.Se
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "format":
+			out.Values[i] = ec._LeaderboardSettings_format(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "rounding":
+			out.Values[i] = ec._LeaderboardSettings_rounding(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
 		case "tiebreakers":
 			out.Values[i] = ec._LeaderboardSettings_tiebreakers(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -11821,6 +12129,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "updatePlayer":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_updatePlayer(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "updatePlayers":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_updatePlayers(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
@@ -12802,6 +13117,11 @@ func (ec *executionContext) _Tiebreaker(ctx context.Context, sel ast.SelectionSe
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "decimals":
+			out.Values[i] = ec._Tiebreaker_decimals(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -13656,12 +13976,47 @@ func (ec *executionContext) marshalNPeriodUnit2githubᚗcomᚋtiebreakᚋtie
 	return res
 }
 
+func (ec *executionContext) marshalNPlayer2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐPlayerᚄ(ctx context.Context, sel ast.SelectionSet, v []*store.Player) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 16, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNPlayer2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐPlayer(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalNPlayer2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐPlayer(ctx context.Context, sel ast.SelectionSet, v *store.Player) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Player!")
 		return graphql.Null
 	}
 	return ec._Player(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNPlayerInput2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋgraphᚋgeneratedᚐPlayerInputᚄ(ctx context.Context, v any) ([]*PlayerInput, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*PlayerInput, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNPlayerInput2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋgraphᚋgeneratedᚐPlayerInput(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) unmarshalNPlayerInput2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋgraphᚋgeneratedᚐPlayerInput(ctx context.Context, v any) (*PlayerInput, error) {
+	res, err := ec.unmarshalInputPlayerInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNPlayerStanding2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋliveᚐStanding(ctx context.Context, sel ast.SelectionSet, v *live.Standing) graphql.Marshaler {
@@ -13733,6 +14088,36 @@ func (ec *executionContext) marshalNReward2ᚖgithubᚗcomᚋtiebreakᚋtieb
 	}
 	return ec._Reward(ctx, sel, v)
 }
+
+func (ec *executionContext) unmarshalNRounding2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐRounding(ctx context.Context, v any) (ranking.Rounding, error) {
+	tmp, err := scalar.UnmarshalString(v)
+	res := unmarshalNRounding2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐRounding[tmp]
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNRounding2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐRounding(ctx context.Context, sel ast.SelectionSet, v ranking.Rounding) graphql.Marshaler {
+	_ = sel
+	res := scalar.MarshalString(marshalNRounding2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐRounding[v])
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "Rounding!")
+	}
+	return res
+}
+
+var (
+	unmarshalNRounding2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐRounding = map[string]ranking.Rounding{
+		"NONE":    ranking.NoRounding,
+		"NEAREST": ranking.RoundNearest,
+		"DOWN":    ranking.RoundDown,
+		"UP":      ranking.RoundUp,
+	}
+	marshalNRounding2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐRounding = map[ranking.Rounding]string{
+		ranking.NoRounding:   "NONE",
+		ranking.RoundNearest: "NEAREST",
+		ranking.RoundDown:    "DOWN",
+		ranking.RoundUp:      "UP",
+	}
+)
 
 func (ec *executionContext) marshalNRun2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐRunᚄ(ctx context.Context, sel ast.SelectionSet, v []*store.Run) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 16, false, func(ctx context.Context, i int) graphql.Marshaler {
@@ -13847,6 +14232,32 @@ func (ec *executionContext) marshalNScore2ᚕgithubᚗcomᚋtiebreakᚋtiebr
 
 	return ret
 }
+
+func (ec *executionContext) unmarshalNScoreFormat2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐScoreFormat(ctx context.Context, v any) (ranking.ScoreFormat, error) {
+	tmp, err := scalar.UnmarshalString(v)
+	res := unmarshalNScoreFormat2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐScoreFormat[tmp]
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNScoreFormat2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐScoreFormat(ctx context.Context, sel ast.SelectionSet, v ranking.ScoreFormat) graphql.Marshaler {
+	_ = sel
+	res := scalar.MarshalString(marshalNScoreFormat2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐScoreFormat[v])
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "ScoreFormat!")
+	}
+	return res
+}
+
+var (
+	unmarshalNScoreFormat2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐScoreFormat = map[string]ranking.ScoreFormat{
+		"NUMBER":   ranking.Number,
+		"DURATION": ranking.Duration,
+	}
+	marshalNScoreFormat2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐScoreFormat = map[ranking.ScoreFormat]string{
+		ranking.Number:   "NUMBER",
+		ranking.Duration: "DURATION",
+	}
+)
 
 func (ec *executionContext) marshalNSegment2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSegment(ctx context.Context, sel ast.SelectionSet, v ranking.Segment) graphql.Marshaler {
 	return ec._Segment(ctx, sel, &v)
@@ -14515,6 +14926,40 @@ func (ec *executionContext) marshalOPlayer2ᚖgithubᚗcomᚋtiebreakᚋtieb
 	return ec._Player(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalORounding2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐRounding(ctx context.Context, v any) (*ranking.Rounding, error) {
+	if v == nil {
+		return nil, nil
+	}
+	tmp, err := scalar.UnmarshalString(v)
+	res := unmarshalORounding2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐRounding[tmp]
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalORounding2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐRounding(ctx context.Context, sel ast.SelectionSet, v *ranking.Rounding) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := scalar.MarshalString(marshalORounding2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐRounding[*v])
+	return res
+}
+
+var (
+	unmarshalORounding2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐRounding = map[string]ranking.Rounding{
+		"NONE":    ranking.NoRounding,
+		"NEAREST": ranking.RoundNearest,
+		"DOWN":    ranking.RoundDown,
+		"UP":      ranking.RoundUp,
+	}
+	marshalORounding2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐRounding = map[ranking.Rounding]string{
+		ranking.NoRounding:   "NONE",
+		ranking.RoundNearest: "NEAREST",
+		ranking.RoundDown:    "DOWN",
+		ranking.RoundUp:      "UP",
+	}
+)
+
 func (ec *executionContext) marshalORun2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐRun(ctx context.Context, sel ast.SelectionSet, v *store.Run) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -14608,6 +15053,36 @@ func (ec *executionContext) marshalOScore2ᚖgithubᚗcomᚋtiebreakᚋtiebr
 	res := scalar.MarshalScore(*v)
 	return res
 }
+
+func (ec *executionContext) unmarshalOScoreFormat2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐScoreFormat(ctx context.Context, v any) (*ranking.ScoreFormat, error) {
+	if v == nil {
+		return nil, nil
+	}
+	tmp, err := scalar.UnmarshalString(v)
+	res := unmarshalOScoreFormat2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐScoreFormat[tmp]
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOScoreFormat2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐScoreFormat(ctx context.Context, sel ast.SelectionSet, v *ranking.ScoreFormat) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := scalar.MarshalString(marshalOScoreFormat2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐScoreFormat[*v])
+	return res
+}
+
+var (
+	unmarshalOScoreFormat2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐScoreFormat = map[string]ranking.ScoreFormat{
+		"NUMBER":   ranking.Number,
+		"DURATION": ranking.Duration,
+	}
+	marshalOScoreFormat2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐScoreFormat = map[ranking.ScoreFormat]string{
+		ranking.Number:   "NUMBER",
+		ranking.Duration: "DURATION",
+	}
+)
 
 func (ec *executionContext) unmarshalOSegmentInput2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSegmentᚄ(ctx context.Context, v any) ([]*ranking.Segment, error) {
 	if v == nil {

@@ -33,6 +33,13 @@ type PageInfo struct {
 	EndCursor       *string `json:"endCursor,omitempty"`
 }
 
+// An omitted field stays; null clears it.
+type PlayerInput struct {
+	PlayerID string                             `json:"playerId"`
+	Name     graphql.Omittable[*string]         `json:"name,omitempty"`
+	Metadata graphql.Omittable[json.RawMessage] `json:"metadata,omitempty"`
+}
+
 // A fresh table every `length` units. MINUTE and HOUR count elapsed time. The others follow the wall clock of
 // `timeZone`, so a day can last 23 or 25 hours; a start that daylight saving skips falls on the first instant
 // after the gap, one that it repeats on the first of the two, and a 31st on a shorter month's last day.
@@ -70,7 +77,7 @@ type SubmitScoreInput struct {
 	// 1 to 128 bytes of UTF-8 without control characters, compared exactly.
 	PlayerID string        `json:"playerId"`
 	Score    ranking.Score `json:"score"`
-	// One whole number for each of the board's `tiebreakers`.
+	// One value for each of the board's `tiebreakers`.
 	Tiebreakers []ranking.Score `json:"tiebreakers,omitempty"`
 	Metadata    json.RawMessage `json:"metadata,omitempty"`
 	// For scores recorded earlier; the store's clock by default. From the year 2000, inside the current period
@@ -115,6 +122,9 @@ type UpdateLeaderboardInput struct {
 	OpensAt          graphql.Omittable[*time.Time]          `json:"opensAt,omitempty"`
 	ClosesAt         graphql.Omittable[*time.Time]          `json:"closesAt,omitempty"`
 	Metadata         graphql.Omittable[json.RawMessage]     `json:"metadata,omitempty"`
+	// Not on a follower, which has its source's.
+	Format   graphql.Omittable[*ranking.ScoreFormat] `json:"format,omitempty"`
+	Rounding graphql.Omittable[*ranking.Rounding]    `json:"rounding,omitempty"`
 	// Adds segments, or changes `playersCanSet` and `values`. It must list those that exist, in full and otherwise unchanged:
 	// what is left out of one goes back to its default. Not on a follower.
 	Segments graphql.Omittable[[]*ranking.Segment] `json:"segments,omitempty"`

@@ -27,7 +27,7 @@ func UnmarshalScore(v any) (ranking.Score, error) {
 	if text == "" || len(text) > maxText {
 		return ranking.Score{}, Mismatch("a 64-bit number or numeric string", v)
 	}
-	return ranking.ParseScore(text)
+	return ranking.ParseUnrounded(text)
 }
 
 // MarshalVersion writes a JSON integer.

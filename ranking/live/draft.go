@@ -14,6 +14,7 @@ import (
 type draft struct {
 	page    *store.Page
 	tableID string
+	format  ranking.ScoreFormat
 	// tiers are the board's, if the view shows them.
 	tiers []ranking.Tier
 	// profiles has one for each row if the view shows them, nil until it has been read.
@@ -27,7 +28,7 @@ func (v *view) makeDraft(table *store.Table, version int64, now time.Time) bool 
 		return false
 	}
 	page.Period, page.Version = table.Period, version
-	v.draft = &draft{page: page.First(v.first), tableID: table.ID()}
+	v.draft = &draft{page: page.First(v.first), tableID: table.ID(), format: table.Settings.Format}
 	v.stale, v.expiresAt = false, time.Time{}
 	if v.hasTiers {
 		v.draft.tiers = table.Settings.Tiers
@@ -89,7 +90,7 @@ func (v *view) publish(now time.Time) {
 
 func (d draft) showsTheSameAs(other draft, shown viewKey) bool {
 	needsTotals := shown.hasTotals || slices.ContainsFunc(d.tiers, func(tier ranking.Tier) bool { return tier.Percent != nil })
-	return d.tableID == other.tableID && sameRows(d.page, other.page) && (!needsTotals || sameTotals(d.page, other.page)) &&
+	return d.tableID == other.tableID && d.format == other.format && sameRows(d.page, other.page) && (!needsTotals || sameTotals(d.page, other.page)) &&
 		(!shown.hasSegments || slices.EqualFunc(d.page.Entries, other.page.Entries, (*store.Entry).SameSegments)) &&
 		reflect.DeepEqual(d.profiles, other.profiles) && reflect.DeepEqual(d.tiers, other.tiers)
 }

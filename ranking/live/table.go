@@ -76,7 +76,7 @@ func (r *room) advanceTables(before *store.Table) {
 		t.table = r.tableIn(t.table.Scope())
 		r.tables[t.table.ID()] = t
 		for _, v := range t.views {
-			if v.hasTiers {
+			if v.hasTiers || r.head.Settings.Format != before.Settings.Format {
 				v.stale, t.isStirred = true, true
 			}
 		}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"strings"
 
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/internal/boards"
@@ -9,7 +10,7 @@ import (
 )
 
 // Create makes a board and returns its current period. Creating it again with the
-// same settings returns it; with others, the error is [ranking.AlreadyExists].
+// same settings returns it; with others, the error is [ranking.AlreadyExists], and names them.
 func (s *Store) Create(ctx context.Context, settings ranking.Settings) (*Table, error) {
 	// A follower's tiers can be checked only once it has its source's decimals.
 	tiers := settings.Tiers
@@ -30,10 +31,8 @@ func (s *Store) Create(ctx context.Context, settings ranking.Settings) (*Table, 
 		// Looking first lets a game that creates its boards at each start do so on a full Redis too.
 		table, err := s.Table(ctx, settings.Name)
 		switch {
-		case err == nil && boards.SameSettings(table.Settings, &settings):
-			return table, nil
 		case err == nil:
-			return nil, ranking.Errorf(ranking.AlreadyExists, "name: a leaderboard named %q exists with other settings", settings.Name)
+			return table.ifItHas(&settings)
 		case ranking.CodeOf(err) != ranking.NotFound:
 			return nil, err
 		}
@@ -48,6 +47,14 @@ func (s *Store) Create(ctx context.Context, settings ranking.Settings) (*Table, 
 	return nil, boards.ErrContended
 }
 
+func (t *Table) ifItHas(settings *ranking.Settings) (*Table, error) {
+	if differences := boards.Differences(t.Settings, settings); len(differences) > 0 {
+		return nil, ranking.Errorf(ranking.AlreadyExists,
+			"name: a leaderboard named %q exists with other settings: %s", settings.Name, strings.Join(differences, ", "))
+	}
+	return t, nil
+}
+
 // afterCreating reads a new board, which has entries already if it is attached. One that has been deleted since was still created.
 func (s *Store) afterCreating(ctx context.Context, created boards.Snapshot) (*Table, error) {
 	b := created.Rules.Board
@@ -59,8 +66,8 @@ func (s *Store) afterCreating(ctx context.Context, created boards.Snapshot) (*Ta
 }
 
 // Update changes settings that do not affect order: the title, visibility, who may submit, the bounds, the open window,
-// the metadata, the schedule's Keep, and those about runs, tiers, finality and events. It can also add segments, and change
-// their PlayersCanSet and Values. Periods that are final keep their tiers, and those that have expired stay so.
+// the metadata, the format, the rounding, the schedule's Keep, and those about runs, tiers, finality and events. It can also add
+// segments, and change their PlayersCanSet and Values. Periods that are final keep their tiers, and those that have expired stay so.
 // They hold in every process once it returns.
 // It calls edit on a copy of the current settings, and again if those change meanwhile.
 func (s *Store) Update(ctx context.Context, board string, edit func(*ranking.Settings)) (*Table, error) {

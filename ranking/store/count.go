@@ -50,9 +50,9 @@ func (t *Table) Count(ctx context.Context, least, most *ranking.Score) (int, err
 func (t *Table) extremeTiebreakers(best bool) []ranking.Score {
 	extremes := make([]ranking.Score, len(t.Settings.Tiebreakers))
 	for i, tiebreaker := range t.Settings.Tiebreakers {
-		extremes[i] = ranking.Whole(math.MinInt64)
+		extremes[i] = ranking.ScoreFromUnits(math.MinInt64, tiebreaker.Decimals)
 		if best == (tiebreaker.Order == ranking.Desc) {
-			extremes[i] = ranking.Whole(math.MaxInt64)
+			extremes[i] = ranking.ScoreFromUnits(math.MaxInt64, tiebreaker.Decimals)
 		}
 	}
 	return extremes

@@ -35,8 +35,8 @@ func (s *Store) entry(t *boards.Table, key, playerID string, note records.Note) 
 	e := Entry{PlayerID: playerID, key: key, listing: note.Listing, store: s, table: t}
 	e.columns, e.AchievedAt = t.Rules.Codec.Decode(key)
 	e.Score = ranking.ScoreFromUnits(e.columns[0], t.Rules.Settings.Decimals)
-	for _, value := range e.columns[1:] {
-		e.Tiebreakers = append(e.Tiebreakers, ranking.Whole(value))
+	for i, value := range e.columns[1:] {
+		e.Tiebreakers = append(e.Tiebreakers, ranking.ScoreFromUnits(value, t.Rules.Settings.Tiebreakers[i].Decimals))
 	}
 	if note.Metadata != "" {
 		e.Metadata = json.RawMessage(note.Metadata)
@@ -52,6 +52,9 @@ func (s *Store) entryAfter(move *records.Move, t *boards.Table, playerID string,
 
 // ScoreText returns the score with exactly the board's decimals.
 func (e *Entry) ScoreText() string { return e.Score.Text(e.table.Rules.Settings.Decimals) }
+
+// Display returns the score as people read it, by the board's present format.
+func (e *Entry) Display() string { return e.table.Rules.Latest().Settings.Display(e.Score) }
 
 // StoredScore returns the number that a COMPOSITE board's sorted set holds, or nil on an EXACT board.
 func (e *Entry) StoredScore() *string {

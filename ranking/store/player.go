@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"sync"
 
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/internal/profiles"
 )
-
-const maxNameBytes = 128
 
 // Player is a competitor's profile, the same on every board. It may be shared between callers.
 type Player struct {
@@ -37,17 +36,53 @@ func (s *Store) Player(ctx context.Context, playerID string) (*Player, error) {
 
 // UpdatePlayer edits a profile and returns it.
 func (s *Store) UpdatePlayer(ctx context.Context, playerID string, update PlayerUpdate) (*Player, error) {
-	metadata, err := ranking.CompactMetadata(update.Metadata)
-	var name []byte
-	if update.Name != nil {
-		err = cmp.Or(err, ranking.ValidateText("name", *update.Name, maxNameBytes))
-		name, _ = json.Marshal(update.Name) // a string always encodes
-	}
-	if err = cmp.Or(ranking.ValidatePlayerID("playerId", playerID), err); err != nil {
+	edit, err := update.editOf(playerID)
+	if err != nil {
 		return nil, err
 	}
-	profile, err := s.profiles.Update(ctx, playerID, textIf(update.SetName, name), textIf(update.SetMetadata, metadata))
-	return (*Player)(profile), err
+	edited, err := s.profiles.Update(ctx, []profiles.Edit{edit})
+	return (*Player)(edited[playerID]), err
+}
+
+// PlayerEdit is one update among many.
+type PlayerEdit struct {
+	PlayerID string
+	PlayerUpdate
+}
+
+// UpdatePlayers applies up to 1,000 edits in order, and returns for each its player's profile after all of them.
+// If one is refused, none is applied. After [ranking.OutcomeUnknown] some may have been: repeat the call.
+func (s *Store) UpdatePlayers(ctx context.Context, inputs []PlayerEdit) ([]*Player, error) {
+	if err := checkCount("inputs", len(inputs), 0); err != nil {
+		return nil, err
+	}
+	edits := make([]profiles.Edit, len(inputs))
+	for i, input := range inputs {
+		var err error
+		if edits[i], err = input.editOf(input.PlayerID); err != nil {
+			return nil, ranking.InField(fmt.Sprintf("inputs[%d]", i), err)
+		}
+	}
+	edited, err := s.profiles.Update(ctx, edits)
+	if err != nil {
+		return nil, err
+	}
+	players := make([]*Player, len(inputs))
+	for i, input := range inputs {
+		players[i] = (*Player)(edited[input.PlayerID])
+	}
+	return players, nil
+}
+
+func (u PlayerUpdate) editOf(playerID string) (profiles.Edit, error) {
+	metadata, err := ranking.CompactMetadata(u.Metadata)
+	var name []byte
+	if u.Name != nil {
+		err = cmp.Or(err, ranking.ValidatePlayerName(*u.Name))
+		name, _ = json.Marshal(u.Name) // a string always encodes
+	}
+	edit := profiles.Edit{PlayerID: playerID, Name: textIf(u.SetName, name), Metadata: textIf(u.SetMetadata, metadata)}
+	return edit, cmp.Or(ranking.ValidatePlayerID("playerId", playerID), err)
 }
 
 func textIf(isSet bool, text []byte) *string {

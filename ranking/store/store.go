@@ -47,6 +47,10 @@ var features = boards.Features{
 	{Level: 2, Module: "attempts", UsedBy: func(s *ranking.Settings) bool { return s.KeepRuns }},
 	{Level: 2, UsedBy: func(s *ranking.Settings) bool { return len(s.Tiers) > 0 || s.FinalAfter != nil }},
 	{Level: 2, Module: "events", UsedBy: func(s *ranking.Settings) bool { return s.Events != nil }},
+	{Level: 2, UsedBy: func(s *ranking.Settings) bool { return s.Format != ranking.Number || s.Rounding != ranking.NoRounding }},
+	{Level: 2, UsedBy: func(s *ranking.Settings) bool {
+		return slices.ContainsFunc(s.Tiebreakers, func(tiebreaker ranking.Tiebreaker) bool { return tiebreaker.Decimals > 0 })
+	}},
 }
 
 // Config adjusts a [Store]. The zero value is ready to use.

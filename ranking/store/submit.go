@@ -19,7 +19,7 @@ type Submission struct {
 	Board    string
 	PlayerID string
 	Score    ranking.Score
-	// Tiebreakers has one whole number for each of the board's.
+	// Tiebreakers has one value for each of the board's.
 	Tiebreakers []ranking.Score
 	// Metadata is a JSON object of at most 4 KiB.
 	Metadata json.RawMessage

@@ -155,12 +155,9 @@ type tiersMemo struct {
 	tiers []ranking.Tier
 }
 
-// Tiers returns those of the table's period. It goes by the board's latest rules, as an entry that is kept live may be older.
+// Tiers returns those of the table's period.
 func (t *Table) Tiers(ctx context.Context) ([]ranking.Tier, error) {
-	r := t.Rules.Board.Rules()
-	if r.state.Version < t.Rules.state.Version {
-		r = t.Rules
-	}
+	r := t.Rules.Latest()
 	if r.IsPlain() || r.calendar != nil && t.ID.Period >= r.Current.ID.Period || r.calendar == nil && r.Settings.ClosesAt == nil {
 		return r.Settings.Tiers, nil
 	}

@@ -92,12 +92,15 @@ func (r *Rules) Inherit(follower *ranking.Settings) error {
 		field = "order"
 	case follower.Decimals != 0 && follower.Decimals != source.Decimals:
 		field = "decimals"
+	case follower.Format != ranking.Number && follower.Format != source.Format:
+		field = "format"
 	case len(follower.Tiebreakers) > 0 && !slices.Equal(follower.Tiebreakers, source.Tiebreakers):
 		field = "tiebreakers"
 	case len(follower.Segments) > 0 && !reflect.DeepEqual(follower.Segments, source.Segments):
 		field = "segments"
 	default:
-		follower.Order, follower.Decimals, follower.Tiebreakers, follower.Segments = source.Order, source.Decimals, source.Tiebreakers, source.Segments
+		follower.Order, follower.Decimals, follower.Format = source.Order, source.Decimals, source.Format
+		follower.Tiebreakers, follower.Segments = source.Tiebreakers, source.Segments
 		return nil
 	}
 	return ranking.Errorf(ranking.InvalidInput, "%s: a follower has its source's; leave it out", field)

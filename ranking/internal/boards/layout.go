@@ -13,7 +13,7 @@ const maxMovesPerCall = 500
 // passedPerMove is how many players an event can name for about the cost of a move.
 const passedPerMove = 10
 
-// IsPlain reports whether the board has never used a [Feature].
+// IsPlain reports whether the board has never used a [Feature] that scripts must know of. A COMPOSITE board can use none.
 func (r *Rules) IsPlain() bool { return r.layout == nil }
 
 // HasScopes reports whether the board's periods have other tables than the whole one.
@@ -28,7 +28,7 @@ func (r *Rules) intake() scripts.Intake {
 
 // newLayout returns nil for a plain board.
 func (r *Rules) newLayout() *scripts.Layout {
-	if r.state.level == plainLevel {
+	if r.state.level == plainLevel || r.Settings.Encoding == ranking.Composite {
 		return nil
 	}
 	k := r.Board.Keys

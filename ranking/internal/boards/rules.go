@@ -64,22 +64,34 @@ func Allows(guard func(*ranking.Settings) error, settings *ranking.Settings) err
 	return panics.Catch(func() error { return guard(settings) })
 }
 
-// ColumnValues checks a score and its tiebreakers against the board, and returns them as columns.
+// ColumnValues rounds a score and its tiebreakers as the board does, checks them, and returns them as columns.
 func (r *Rules) ColumnValues(score ranking.Score, tiebreakers []ranking.Score) ([]int64, error) {
+	return r.columnsBy(r.Settings.Rounding, score, tiebreakers)
+}
+
+func (r *Rules) columnsBy(rounding ranking.Rounding, score ranking.Score, tiebreakers []ranking.Score) ([]int64, error) {
 	if want := len(r.Settings.Tiebreakers); len(tiebreakers) != want {
 		return nil, ranking.Errorf(ranking.InvalidInput, "tiebreakers: the board has %d, and %d were given", want, len(tiebreakers))
 	}
 	values := make([]int64, 1+len(tiebreakers))
 	var err error
-	if values[0], err = r.Settings.Units(score); err != nil {
+	if values[0], err = r.Settings.Units(rounding.Round(score, r.Settings.Decimals)); err != nil {
 		return nil, ranking.InField("score", err)
 	}
-	for i, tiebreaker := range tiebreakers {
-		if values[i+1], err = tiebreaker.Units(0); err != nil {
-			return nil, ranking.Errorf(ranking.InvalidInput, "tiebreakers: %s is not a whole number", tiebreaker)
+	for i, column := range r.Settings.Tiebreakers {
+		if values[i+1], err = column.Units(rounding.Round(tiebreakers[i], column.Decimals)); err != nil {
+			return nil, ranking.InField("tiebreakers", err)
 		}
 	}
 	return values, nil
+}
+
+// Latest returns the board's newest rules, for an entry that is kept live and may be older.
+func (r *Rules) Latest() *Rules {
+	if latest := r.Board.Rules(); latest.state.Version >= r.state.Version {
+		return latest
+	}
+	return r
 }
 
 // Compare orders two entries' columns, the better first.

@@ -44,38 +44,45 @@ type Score struct {
 func (sc *Score) prepare(r *Rules) {
 	sc.rules, sc.columns = r, ""
 	sc.details = scripts.Details{AchievedAt: optionalMicros(sc.AchievedAt, r.Codec.Micros), Metadata: sc.Metadata}
-	if sc.refusal = cmp.Or(Allows(sc.Allow, r.Settings), r.refuseOnFollower("scores")); sc.refusal != nil {
+	sc.refusal = cmp.Or(Allows(sc.Allow, r.Settings), r.refuseOnFollower("scores"))
+	if sc.IsProposal {
+		sc.refusal = cmp.Or(sc.refusal, r.needRuns("leaderboard"))
+	}
+	if sc.refusal != nil {
 		return
 	}
 	values, err := r.ColumnValues(sc.Score, sc.Tiebreakers)
-	if sc.IsProposal {
-		err = cmp.Or(r.needRuns("leaderboard"), err)
-	}
-	if sc.refusal = err; err != nil {
-		return
-	}
-	// A known key is answered before the refusals below.
-	if sc.IdempotencyKey != "" {
-		var achievedAt any = ""
-		if sc.AchievedAt != nil {
-			achievedAt = sc.AchievedAt.UnixMicro()
-		}
-		fingerprint := digest(values, achievedAt)
-		if sc.IsProposal {
-			fingerprint = digest(fingerprint)
-		}
+	// A known key is answered before the refusals below. Above the plain level, it may be from when the board rounded.
+	if sc.IdempotencyKey != "" && (err == nil || r.state.level > plainLevel) {
 		sc.details.Receipt = &scripts.Receipt{
-			Key: r.Board.Keys.Receipt(digest(r.state.resets, sc.PlayerID, sc.IdempotencyKey)), Fingerprint: fingerprint, Owner: ownerOf(sc.PlayerID),
+			Key: r.Board.Keys.Receipt(digest(r.state.resets, sc.PlayerID, sc.IdempotencyKey)), Fingerprint: sc.fingerprint(r), Owner: ownerOf(sc.PlayerID),
 		}
 	}
 	sc.refusal = cmp.Or(
+		err,
 		sc.checkPeriod(r),
-		ranking.InField("score", r.Settings.CheckBounds(sc.Score)),
+		ranking.InField("score", r.Settings.CheckBounds(r.Settings.Rounding.Round(sc.Score, r.Settings.Decimals))),
 		r.Settings.CheckValues(sc.Segments),
 	)
 	if sc.refusal == nil {
 		sc.columns = r.Codec.Columns(values)
 	}
+}
+
+// fingerprint is part of the stored format. It goes by the values sent, so that it stays when the board's rounding changes.
+func (sc *Score) fingerprint(r *Rules) string {
+	var sent, achievedAt any = nil, ""
+	sent, err := r.columnsBy(ranking.NoRounding, sc.Score, sc.Tiebreakers)
+	if err != nil {
+		sent = fmt.Sprint(sc.Score, sc.Tiebreakers)
+	}
+	if sc.AchievedAt != nil {
+		achievedAt = sc.AchievedAt.UnixMicro()
+	}
+	if sc.IsProposal {
+		return digest(digest(sent, achievedAt))
+	}
+	return digest(sent, achievedAt)
 }
 
 func (sc *Score) checkPeriod(r *Rules) error {

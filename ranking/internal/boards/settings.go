@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"reflect"
 	"strings"
 
 	"github.com/tiebreak/tiebreak/ranking"
@@ -59,8 +58,11 @@ func (r *Rules) edited(edit func(*ranking.Settings)) (settings ranking.Settings,
 	if settings, err = settings.Normalized(); err != nil {
 		return settings, err
 	}
-	if !SameSettings(withoutEditable(settings), withoutEditable(*r.Settings)) {
+	if len(Differences(withoutEditable(settings), withoutEditable(*r.Settings))) > 0 {
 		return settings, ranking.Errorf(ranking.InvalidInput, "a setting that affects order, the source or the league cannot be changed")
+	}
+	if r.Settings.Source != nil && settings.Format != r.Settings.Format {
+		return settings, ranking.Errorf(ranking.InvalidInput, "format: a follower has its source's; change it there")
 	}
 	return settings, r.checkSegmentsEdit(&settings)
 }
@@ -69,7 +71,7 @@ func (r *Rules) edited(edit func(*ranking.Settings)) (settings ranking.Settings,
 func (r *Rules) prepareUpdate(ctx context.Context, settings *ranking.Settings) (*scripts.Update, error) {
 	b := r.Board
 	update := &scripts.Update{
-		Settings: r.storedWith(settings), FollowersSettings: r.followersWith(settings.Segments),
+		Settings: r.storedWith(settings), FollowersSettings: r.followersWith(settings),
 		Level: b.registry.Features.LevelOf(settings), Grows: textBytes(settings) > textBytes(r.Settings),
 	}
 	if encode(settings.Schedule) != encode(r.Settings.Schedule) {
@@ -105,14 +107,14 @@ func textBytes(s *ranking.Settings) int {
 	return size
 }
 
-// followersWith returns each follower's stored settings with those segments, or nothing if they have them.
-func (r *Rules) followersWith(segments []ranking.Segment) (stored []string) {
-	if encode(segments) == encode(r.Settings.Segments) {
+// followersWith returns each follower's stored settings with the source's new segments and format, or nothing if they have those.
+func (r *Rules) followersWith(source *ranking.Settings) (stored []string) {
+	if source.Format == r.Settings.Format && encode(source.Segments) == encode(r.Settings.Segments) {
 		return nil
 	}
 	for _, follower := range r.followers {
 		edited := *follower.Settings
-		edited.Segments = segments
+		edited.Segments, edited.Format = source.Segments, source.Format
 		stored = append(stored, follower.storedWith(&edited))
 	}
 	return stored
@@ -122,6 +124,7 @@ func withoutEditable(s ranking.Settings) *ranking.Settings {
 	s.Title, s.Visibility, s.PlayersCanSubmit, s.Metadata = nil, "", false, nil
 	s.MinScore, s.MaxScore, s.OpensAt, s.ClosesAt, s.Segments = nil, nil, nil, nil, nil
 	s.KeepRuns, s.MaxRuns, s.PlayersCanPropose, s.Tiers, s.FinalAfter, s.Events = false, nil, false, nil, nil, nil
+	s.Format, s.Rounding = ranking.Number, ranking.NoRounding
 	if s.Schedule != nil {
 		s.Schedule = new(*s.Schedule)
 		s.Schedule.Keep = nil
@@ -158,15 +161,4 @@ func encode(settings any) string {
 	encoder.SetEscapeHTML(false) // which would lengthen metadata, perhaps past its limit
 	_ = encoder.Encode(settings)
 	return encoded.String()
-}
-
-// SameSettings ignores the order of the metadata's fields.
-func SameSettings(a, b *ranking.Settings) bool {
-	var values [2]any
-	for i, settings := range [...]*ranking.Settings{a, b} {
-		decoder := json.NewDecoder(strings.NewReader(encode(settings)))
-		decoder.UseNumber()
-		_ = decoder.Decode(&values[i])
-	}
-	return reflect.DeepEqual(values[0], values[1])
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/redis/go-redis/v9"
 
@@ -18,11 +17,7 @@ import (
 	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
 )
 
-const (
-	perBatch = 1000
-	// editLife is how long an edit stays valid in store time. The stamps of later ones are kept for much longer.
-	editLife = 10 * time.Second
-)
+const perBatch = 1000
 
 // Profile has the fields of store.Player, which it converts to.
 type Profile struct {
@@ -44,34 +39,6 @@ func New(l *link.Link, c *clock.Clock, space keys.Space) *Profiles {
 	p := &Profiles{link: l, clock: c, keys: space}
 	p.reads = batch.Queue[*read]{MaxItems: perBatch, Run: p.runReads}
 	return p
-}
-
-// Update stores a name as JSON, and metadata. One that is nil stays, and one that is empty is cleared.
-func (p *Profiles) Update(ctx context.Context, playerID string, name, metadata *string) (*Profile, error) {
-	stored, err := p.edit(ctx, playerID, &scripts.Profile{Name: name, Metadata: metadata})
-	if err != nil {
-		return nil, err
-	}
-	return parse(playerID, stored)
-}
-
-// Erase removes a profile.
-func (p *Profiles) Erase(ctx context.Context, playerID string) error {
-	// The head start puts it after an update that read the same microsecond.
-	_, err := p.edit(ctx, playerID, &scripts.Profile{Name: new(""), Metadata: new(""), Stamp: 1})
-	return err
-}
-
-// edit first takes the script's place among the profile's edits, so that no delayed copy of it can undo a later one.
-func (p *Profiles) edit(ctx context.Context, playerID string, script *scripts.Profile) (stored string, _ error) {
-	script.Key, script.Stamps = p.keys.Profile(playerID), p.keys.Stamps(playerID)
-	place, err := p.link.Read(ctx, scripts.For(&scripts.Stamp{Stamps: script.Stamps}))
-	if err != nil {
-		return "", err
-	}
-	script.Stamp += place.Int64(0)
-	reply, err := p.clock.WriteWithin(ctx, editLife, place.Int64(1), script)
-	return reply.Text(1), err
 }
 
 func parse(playerID, stored string) (*Profile, error) {

@@ -79,16 +79,3 @@ type Entomb struct {
 	State  keys.State
 	Millis int64
 }
-
-// Stamp replies with a number above that of every edit of a profile so far, and with the store's time.
-type Stamp struct{ Stamps keys.Key }
-
-// Profile edits a profile. A part stays if it is nil, or if an edit with a stamp as high has set it.
-// It replies "ok", and the profile as it would be had this edit come last.
-type Profile struct {
-	Window
-	Key, Stamps keys.Key
-	Stamp       int64
-	// Name is JSON.
-	Name, Metadata *string
-}
