@@ -50,6 +50,6 @@ func checkRows(content io.Reader, options scorefile.Options, checker *checker) e
 	if !errors.Is(err, io.EOF) {
 		return err
 	}
-	checker.notes = reader.Notes()
+	checker.notes, checker.warnings = reader.Notes(), reader.Warnings()
 	return nil
 }

@@ -42,11 +42,11 @@ func (r setReader) readPlain(ctx context.Context) error {
 		if ranking.IsComposite(value) {
 			packed++
 		}
-		row.Score, err = ranking.ParseScore(valueText(value))
+		row.Score, err = ranking.ParseUnrounded(valueText(value))
 		return row, err
 	})
 	if packed == r.set.Size {
-		r.checker.notes = append(r.checker.notes, "Warning: every value looks packed with a time. If so, it needs --format composite.")
+		r.checker.warn("every value looks packed with a time. If so, it needs --format composite.")
 	}
 	return err
 }
@@ -80,7 +80,7 @@ func (r setReader) readComposite(ctx context.Context, ignoreTimes bool) error {
 	})
 	if moved > 0 {
 		r.checker.notes = append(r.checker.notes, fmt.Sprintf(
-			"The set has future times, which a newcomer would pass. Moved %s into the past, in the same order.", rowCount(moved)))
+			"The set has future times, which a newcomer would pass. Moved %s into the past, in the same order.", scorefile.Rows(moved)))
 	}
 	return err
 }

@@ -16,12 +16,14 @@ import (
 // ImportCommand is `tiebreak import`.
 type ImportCommand struct {
 	Board string `arg:"" help:"An existing board."`
-	File  string `arg:"" optional:"" help:"CSV, TSV or JSON Lines with the columns playerId and score; - for standard input."`
+	File  string `arg:"" optional:"" help:"CSV, TSV, JSON Lines or a JSON array, with the columns playerId and score; - for standard input."`
 
-	Server apiclient.Flags `embed:""`
-	DryRun bool            `help:"Check the input, and write nothing."`
+	Server  apiclient.Flags `embed:""`
+	DryRun  bool            `help:"Check the input, and write nothing."`
+	Strict  bool            `help:"Refuse the input if there is any warning about it."`
+	Replace bool            `help:"Write the rows as corrections, and remove the current period's other entries. Needs an admin key."`
 
-	Options scorefile.Options `embed:""`
+	Options scorefile.Options `embed:"" group:"From a file"`
 
 	Set    sortedset.Flags `embed:"" group:"From a sorted set"`
 	Format string          `enum:",plain,composite" default:"" placeholder:"plain|composite" group:"From a sorted set" help:"What its values are."`
@@ -32,6 +34,7 @@ func (*ImportCommand) Help() string {
 	return `Examples:
 
   tiebreak import arcade scores.csv
+  tiebreak import race results.csv --column playerId=Bib --column name=Runner --column score=Time --skip-unscored
   tiebreak import arcade --redis-url redis://127.0.0.1:6379 --key scores --format plain`
 }
 
@@ -48,44 +51,68 @@ func (c *ImportCommand) Run(ctx context.Context, k *kong.Context) error {
 		return err
 	}
 	defer client.Close()
-	rows, err := newSpool()
+	rows, err := newCheckedRows()
 	if err != nil {
 		return err
 	}
 	defer rows.close()
-
-	target, err := c.check(ctx, client, rows, k.Stderr)
-	switch {
-	case ctx.Err() != nil:
-		return errors.New("interrupted; nothing was written")
-	case err != nil:
-		return fmt.Errorf("%w; nothing was written", err)
-	case c.DryRun:
-		_, _ = fmt.Fprintf(k.Stderr, "Checked %s against %s; nothing was written.\n", rowCount(rows.count), c.Board)
-		return nil
+	checker, err := newChecker(ctx, client, c.Board, c.Replace, rows)
+	if err != nil {
+		return nothingWritten(ctx, err)
 	}
-	return send(ctx, client, target, rows, k.Stderr)
+	if c.Replace {
+		return c.replace(ctx, client, checker, k.Stderr)
+	}
+	if err := c.check(ctx, checker, k.Stderr); err != nil || c.DryRun {
+		return err
+	}
+	return send(ctx, client, checker.board, rows, k.Stderr)
 }
 
-func (c *ImportCommand) check(ctx context.Context, client *apiclient.Client, rows *spool, stderr io.Writer) (*board, error) {
-	target, err := describe(ctx, client, c.Board, nil)
-	if err == nil {
-		err = target.checkFamily(ctx, client)
-	}
+func (c *ImportCommand) replace(ctx context.Context, client *apiclient.Client, checker *checker, stderr io.Writer) error {
+	before, err := newSpool[standing]()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	checker, err := newChecker(ctx, client, target, rows)
-	if err != nil {
-		return nil, err
+	defer before.close()
+	r := replacer{client: client, board: checker.board, before: before, listed: checker.players, stderr: stderr}
+	if err := r.remember(ctx); err != nil {
+		return nothingWritten(ctx, err)
 	}
+	if err := c.check(ctx, checker, stderr); err != nil {
+		return err
+	}
+	if c.DryRun {
+		return r.preview()
+	}
+	return r.run(ctx, checker.rows)
+}
+
+func (c *ImportCommand) check(ctx context.Context, checker *checker, stderr io.Writer) (err error) {
 	if c.File != "" {
 		err = c.readFile(ctx, checker, stderr)
 	} else {
 		err = c.readSet(ctx, checker, stderr)
 	}
-	if err != nil {
-		return nil, err
+	if err == nil {
+		err = checker.finish(stderr, c.Strict)
 	}
-	return target, checker.finish(stderr)
+	if err != nil || ctx.Err() != nil {
+		return nothingWritten(ctx, err)
+	}
+	if c.DryRun {
+		_, _ = fmt.Fprintf(stderr, "Checked %s against %s; nothing was written.\n", scorefile.Rows(checker.rows.count), c.Board)
+	}
+	return nil
+}
+
+func nothingWritten(ctx context.Context, cause error) error {
+	return fmt.Errorf("%w; nothing was written", interruptedOr(ctx, cause))
+}
+
+func interruptedOr(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return errors.New("interrupted")
+	}
+	return err
 }

@@ -1,45 +1,39 @@
 package transfer
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
-	"errors"
+	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 
 	"github.com/tiebreak/tiebreak/internal/apiclient"
 	"github.com/tiebreak/tiebreak/internal/progress"
 	"github.com/tiebreak/tiebreak/internal/transfer/scorefile"
 )
 
-const pageQuery = `query Export($name: String!, $at: Time, $first: Int, $after: String) {
-  leaderboard(name: $name, at: $at) {
-    entries(first: $first, after: $after) {
-      nodes { rank playerId score tiebreakers achievedAt metadata }
-      pageInfo { hasNextPage endCursor }
-      version
-    }
-  }
-}`
-
 type entry struct {
 	Rank int
 	scorefile.Row
+	Player struct{ Name string }
 }
 
 type page struct {
-	Nodes    []entry
+	Nodes    []json.RawMessage
 	PageInfo struct {
 		HasNextPage bool
 		EndCursor   string
 	}
-	Version int64
+	TotalCount, Version int64
 }
 
-// pager reads a whole board by cursor.
+// pager reads a whole table by cursor.
 type pager struct {
 	client *apiclient.Client
 	board  *board
+	selection
 	stderr io.Writer
 }
 
@@ -51,23 +45,31 @@ type reading struct {
 }
 
 func (p pager) walk(ctx context.Context, label string, visit func([]entry) error) (r reading, err error) {
-	bar := progress.Start(p.stderr, label, p.board.TotalCount)
-	defer bar.Stop()
+	var bar *progress.Bar
+	defer func() { bar.Stop() }()
 	digest := sha256.New()
-	variables := map[string]any{"name": p.board.name, "at": p.board.periodStart(), "first": pageSize}
+	query, variables := p.query()
+	maps.Copy(variables, map[string]any{"name": p.board.name, "at": p.board.periodStart(), "first": pageSize})
 	var version int64
 	for more := true; more; r.pages++ {
-		page, err := p.read(ctx, variables)
+		page, err := p.read(ctx, query, variables)
 		if err != nil {
+			return r, interruptedOr(ctx, err)
+		}
+		if r.pages == 0 {
+			bar = progress.Start(p.stderr, label, page.TotalCount)
+		}
+		entries := make([]entry, len(page.Nodes))
+		for i, node := range page.Nodes {
+			if entries[i], err = p.decode(node); err != nil {
+				return r, err
+			}
+			_, _ = fmt.Fprintln(digest, entries[i].PlayerID, entries[i].Score, entries[i].AchievedAt.Unix())
+		}
+		if err := visit(entries); err != nil {
 			return r, err
 		}
-		if err := visit(page.Nodes); err != nil {
-			return r, err
-		}
-		for _, e := range page.Nodes {
-			_, _ = fmt.Fprintln(digest, e.PlayerID, e.Score, e.AchievedAt.Unix())
-		}
-		bar.Add(len(page.Nodes))
+		bar.Add(len(entries))
 		r.changed, version = r.changed || r.pages > 0 && page.Version != version, page.Version
 		more, variables["after"] = page.PageInfo.HasNextPage, page.PageInfo.EndCursor
 	}
@@ -75,15 +77,17 @@ func (p pager) walk(ctx context.Context, label string, visit func([]entry) error
 	return r, nil
 }
 
-func (p pager) read(ctx context.Context, variables map[string]any) (*page, error) {
-	var data struct{ Leaderboard *struct{ Entries page } }
-	switch err := p.client.Query(ctx, pageQuery, variables, &data); {
-	case ctx.Err() != nil:
-		return nil, errors.New("interrupted")
+func (p pager) read(ctx context.Context, query string, variables map[string]any) (*page, error) {
+	type table struct {
+		Entries page
+		Part    *table
+	}
+	var data struct{ Leaderboard *table }
+	switch err := p.client.Query(ctx, query, variables, &data); {
 	case err != nil:
 		return nil, err
 	case data.Leaderboard == nil:
 		return nil, fmt.Errorf("%s was deleted meanwhile", p.board.name)
 	}
-	return &data.Leaderboard.Entries, nil
+	return &cmp.Or(data.Leaderboard.Part, data.Leaderboard).Entries, nil
 }

@@ -2,12 +2,12 @@ package transfer
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 
 	"github.com/tiebreak/tiebreak/internal/apiclient"
 	"github.com/tiebreak/tiebreak/internal/progress"
+	"github.com/tiebreak/tiebreak/internal/transfer/scorefile"
 	"github.com/tiebreak/tiebreak/ranking"
 )
 
@@ -30,13 +30,15 @@ type sender struct {
 
 	changed, unchanged, replayed int64
 	refused                      problems
+	// taken are the present batch's rows that were not refused.
+	taken []input
 	// overtaken counts rows without a time that were sent again after a later row had gone through.
 	overtaken int64
 	// redated is set once a row has turned out to have gone in earlier, with another time.
 	redated bool
 }
 
-func send(ctx context.Context, client *apiclient.Client, target *board, rows *spool, stderr io.Writer) error {
+func send(ctx context.Context, client *apiclient.Client, target *board, rows *checkedRows, stderr io.Writer) error {
 	s := sender{client: client, stamper: newStamper(target, rows, client.ServerTime(), stderr)}
 	bar := progress.Start(stderr, "Importing", rows.count)
 	err := rows.replay(func(batch []input) error {
@@ -45,14 +47,12 @@ func send(ctx context.Context, client *apiclient.Client, target *board, rows *sp
 	})
 	bar.Stop()
 
-	if ctx.Err() != nil && err != nil {
-		err = errors.New("interrupted")
-	}
 	done := s.changed + s.unchanged + s.replayed
 	if err != nil {
-		return fmt.Errorf("%w; stopped after %d of %s: run this again within a day, and nothing counts twice", err, done, rowCount(rows.count))
+		return fmt.Errorf("%w; stopped after %d of %s: run this again within a day, and nothing counts twice",
+			interruptedOr(ctx, err), done, scorefile.Rows(rows.count))
 	}
-	_, _ = fmt.Fprintf(stderr, "Imported %s into %s.\n", rowCount(done), target.name)
+	_, _ = fmt.Fprintf(stderr, "Imported %s into %s.\n", scorefile.Rows(done), target.name)
 	s.explain(stderr)
 	if err := s.refused.report(stderr); err != nil {
 		return fmt.Errorf("%w; the other rows were imported", err)
@@ -61,6 +61,19 @@ func send(ctx context.Context, client *apiclient.Client, target *board, rows *sp
 }
 
 func (s *sender) deliver(ctx context.Context, batch []input) error {
+	if err := setNames(ctx, s.client, batch); err != nil {
+		return err
+	}
+	replayedBefore := s.replayed
+	s.taken = s.taken[:0]
+	if err := s.submitAll(ctx, batch); err != nil || s.replayed == replayedBefore {
+		return err
+	}
+	// A replay sets no segments, and the file's may have been corrected.
+	return setSegments(ctx, s.client, s.stamper.board.name, s.taken)
+}
+
+func (s *sender) submitAll(ctx context.Context, batch []input) error {
 	for len(batch) > 0 {
 		stamped, isProbe := s.stamper.stamp(batch)
 		left := batch[:stamped]
@@ -89,7 +102,11 @@ func (s *sender) submit(ctx context.Context, batch []input) (left []input, err e
 	}
 	var waiting int64
 	for i, result := range data.SubmitScores {
-		switch code := result.Error.Code; {
+		code := result.Error.Code
+		if code == "" || code == ranking.IdempotencyConflict {
+			s.taken = append(s.taken, batch[i])
+		}
+		switch {
 		// The key names the row, so only a time that this command chose can differ.
 		case result.Submission.Replayed, code == ranking.IdempotencyConflict:
 			s.replayed++
@@ -121,10 +138,10 @@ func (s *sender) explain(stderr io.Writer) {
 		{s.overtaken, "Warning: the store failed for a moment, so %s may have arrived after later ones. For exact file order, reset the board and import again.\n"},
 	} {
 		if line.rows > 0 {
-			_, _ = fmt.Fprintf(stderr, line.text, rowCount(line.rows))
+			_, _ = fmt.Fprintf(stderr, line.text, scorefile.Rows(line.rows))
 		}
 	}
-	if target := s.stamper.board; target.isFollowed && (s.overtaken > 0 || s.replayed > 0 && target.TotalCount == 0) {
+	if target := s.stamper.board; target.isFollowed() && (s.overtaken > 0 || s.replayed > 0 && target.TotalCount == 0) {
 		_, _ = fmt.Fprintln(stderr, "Warning: a board with followers remembers an import for a day, also through a reset. Change a row to make it a new one.")
 	}
 }

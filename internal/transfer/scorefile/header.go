@@ -1,6 +1,7 @@
 package scorefile
 
 import (
+	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -10,12 +11,16 @@ import (
 	"unicode/utf8"
 )
 
-// headerGuess is a line taken as the header.
-type headerGuess struct {
-	line            int
-	delimiter       rune
-	headings        []string
-	hasID, hasScore bool
+const (
+	maxLinesAboveHeader = 100
+	delimiters          = ",;\t|"
+)
+
+// header is a line that may be a table's header.
+type header struct {
+	*layout
+	line      int
+	delimiter rune
 }
 
 func newCSVReader(input io.Reader, delimiter rune) *csv.Reader {
@@ -28,62 +33,123 @@ func newCSVReader(input io.Reader, delimiter rune) *csv.Reader {
 	return reader
 }
 
-// guessHeader splits line at the delimiter that makes it most like a header.
-func guessHeader(line []byte, number int, columns names) headerGuess {
-	best := headerGuess{line: number, headings: []string{string(line)}}
-	for _, delimiter := range ",;\t|" {
-		headings, err := newCSVReader(strings.NewReader(string(line)+"\n"), delimiter).Read()
-		if err != nil || strings.HasSuffix(headings[len(headings)-1], "\n") { // TSV's lenient quote is still open
-			continue
+// split returns nil if the text is no row with that delimiter.
+func split(text []byte, delimiter rune) []string {
+	cells, err := newCSVReader(strings.NewReader(string(text)+"\n"), delimiter).Read()
+	if err != nil || strings.HasSuffix(cells[len(cells)-1], "\n") { // TSV's lenient quote is still open
+		return nil
+	}
+	for i := range cells {
+		cells[i] = unguard(cells[i])
+	}
+	return cells
+}
+
+// findHeader reads up to the first line that has an id and a score. If there is no text at all, it returns [io.EOF].
+func findHeader(input *lines, columns columns) (header, error) {
+	var closest header
+	var below []string
+	var unclosed []byte // a heading can hold line breaks
+	for input.number < maxLinesAboveHeader {
+		text, err := input.nextWithText()
+		if errors.Is(err, io.EOF) && closest.line > 0 {
+			break
+		} else if err != nil {
+			return header{}, err
 		}
-		guess := headerGuess{line: number, delimiter: delimiter, headings: headings}
-		for i := range headings {
-			headings[i] = unguard(headings[i])
-			field, known := columns.find(headings[i])
-			guess.hasID = guess.hasID || known && field == PlayerID
-			guess.hasScore = guess.hasScore || known && field == Score
+		if startsObject.Match(text) {
+			return header{}, fmt.Errorf("line %d is not JSON, though line %d is: remove it", closest.line, input.number)
 		}
-		if guess.likelihood() > best.likelihood() {
-			best = guess
+		guess := guessHeader(text, input.number, columns)
+		if unclosed = append(append(unclosed, text...), '\n'); bytes.Count(unclosed, []byte(`"`))%2 == 0 {
+			if joined := guessHeader(unclosed, input.number, columns); joined.isComplete() {
+				guess = joined
+			}
+			unclosed = nil
+		}
+		switch {
+		case guess.isComplete():
+			return guess, nil
+		case closest.line == 0 || slices.Compare(guess.likelihood(), closest.likelihood()) > 0:
+			closest, below = guess, nil
+		case below == nil:
+			below = split(text, closest.delimiter)
+		}
+	}
+	return header{}, closest.explain(below)
+}
+
+// guessHeader splits text at the delimiter that makes it most like a header.
+func guessHeader(text []byte, number int, columns columns) header {
+	best := header{columns.layoutOf([]string{string(text)}, true), number, ','}
+	for _, delimiter := range delimiters {
+		if headings := split(text, delimiter); headings != nil {
+			guess := header{columns.layoutOf(headings, true), number, delimiter}
+			if slices.Compare(append(guess.likelihood(), len(headings)), append(best.likelihood(), len(best.headings))) > 0 {
+				best = guess
+			}
 		}
 	}
 	return best
 }
 
-func (g headerGuess) isHeader() bool { return g.hasID && g.hasScore }
-
-var errJSONArray = errors.New("the file is a JSON array: write one object a line, as `jq -c '.[]'` does")
-
-func (g headerGuess) opensArray() bool {
-	return g.line > 0 && strings.HasPrefix(strings.TrimSpace(g.headings[0]), "[")
+// isComplete does not take a title for a header, though its empty cells have numbers too.
+func (h header) isComplete() bool {
+	return h.has(PlayerID) && h.has(Score) && len(h.headings) > 1 && (h.named() > 0 || h.filled() > 1)
 }
 
-// likelihood prefers known headings, then a line of several cells to a title.
-func (g headerGuess) likelihood() int {
-	likelihood := min(len(g.headings), 2)
-	for _, found := range []bool{g.hasID, g.hasScore} {
-		if found {
-			likelihood += 2
+// named counts the id and the score, where they are found by a heading's text.
+func (h header) named() (count int) {
+	for _, field := range []Field{PlayerID, Score} {
+		if h.has(field) && (len(h.cellsOf[field]) > 1 || fold(h.headings[h.cellsOf[field][0]]) == fold(h.columns[field].headings[0])) {
+			count++
 		}
 	}
-	return likelihood
+	return count
+}
+
+func (h header) filled() (count int) {
+	for _, heading := range h.headings {
+		if heading != "" {
+			count++
+		}
+	}
+	return count
+}
+
+// likelihood prefers the wanted headings, then usual ones, then a line of several cells to a title.
+func (h header) likelihood() []int {
+	usual := 0
+	if h.filled() > 1 && h.hasUsualHeading() {
+		usual = 1
+	}
+	return []int{h.named(), usual, min(h.filled(), 3)}
 }
 
 // explain says why the best guess in the file is no header.
-func (g headerGuess) explain(columns names) error {
+func (h header) explain(below []string) error {
 	isBinary := func(text string) bool { return !utf8.ValidString(text) || strings.ContainsRune(text, 0) }
 	switch {
-	case g.opensArray():
-		return errJSONArray
-	case !g.hasID && !g.hasScore && slices.ContainsFunc(g.headings, isBinary):
+	case h.named() == 0 && slices.ContainsFunc(h.headings, isBinary):
 		return errors.New(`the file is not UTF-8 text: unpack it, or save the sheet as "CSV UTF-8"`)
-	case g.hasID:
-		return g.lacks(columns[Score])
+	case len(h.headings) == 1 && len(below) < 2:
+		return fmt.Errorf("line %d: no comma, semicolon, tab or | separates the cells of %.60q: save the table as CSV", h.line, h.headings[0])
+	case h.has(PlayerID):
+		return h.lacksColumn(Score, below)
 	}
-	return g.lacks(columns[PlayerID])
+	return h.lacksColumn(PlayerID, below)
 }
 
-func (g headerGuess) lacks(column string) error {
-	return fmt.Errorf("line %d: no column is headed %.40q, only %s: add a header, or choose a column with --column NAME=HEADING",
-		g.line, column, quoteAll(g.headings))
+func (h header) lacksColumn(field Field, below []string) error {
+	return h.lacks(field, fmt.Sprintf("line %d: no column is headed", h.line), below)
+}
+
+// doubt notices a first row that the user has taken for a header.
+func (h header) doubt() string {
+	score := h.headings[h.cellsOf[Score][0]]
+	if !h.columns[PlayerID].isChosen || !numberLike.MatchString(score) || h.hasUsualHeading() {
+		return ""
+	}
+	return fmt.Sprintf("the header on line %d looks like a row, as it has the score %.40q. If it is one, pass --no-header --column playerId=%d --column score=%d.",
+		h.line, score, h.cellsOf[PlayerID][0]+1, h.cellsOf[Score][0]+1)
 }

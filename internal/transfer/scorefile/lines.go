@@ -6,9 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 const maxRowBytes = 1 << 20
@@ -17,7 +14,9 @@ const maxRowBytes = 1 << 20
 type lines struct {
 	scanner *bufio.Scanner
 	// number is that of the line last returned.
-	number int
+	number   int
+	hasEnded bool
+	held     []byte
 
 	rowStart, rowBytes int
 	unread             []byte
@@ -25,13 +24,13 @@ type lines struct {
 }
 
 func newLines(input io.Reader) *lines {
-	scanner := bufio.NewScanner(transform.NewReader(input, unicode.BOMOverride(transform.Nop)))
+	scanner := bufio.NewScanner(input)
 	scanner.Buffer(make([]byte, 64<<10), maxRowBytes)
 	scanner.Split(splitLines)
 	return &lines{scanner: scanner}
 }
 
-func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+func splitLines(data []byte, atEOF bool) (advance int, text []byte, err error) {
 	end := bytes.IndexAny(data, "\r\n")
 	switch {
 	case end < 0 && atEOF && len(data) > 0:
@@ -46,6 +45,11 @@ func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
 
 // next returns a line, valid until the next call, or [io.EOF].
 func (l *lines) next() ([]byte, error) {
+	if held := l.held; held != nil {
+		l.held = nil
+		l.number++
+		return held, nil
+	}
 	if l.scanner.Scan() {
 		l.number++
 		return l.scanner.Bytes(), nil
@@ -56,24 +60,36 @@ func (l *lines) next() ([]byte, error) {
 	case err != nil:
 		return nil, err
 	}
+	l.hasEnded = true
 	return nil, io.EOF
 }
+
+func (l *lines) nextWithText() ([]byte, error) {
+	for {
+		if text, err := l.next(); err != nil || len(bytes.TrimSpace(text)) > 0 {
+			return text, err
+		}
+	}
+}
+
+// putBack undoes the latest call of next.
+func (l *lines) putBack(text []byte) { l.held, l.number = text, l.number-1 }
 
 func (l *lines) startRow() { l.rowStart, l.rowBytes = l.number+1, 0 }
 
 // Read hands encoding/csv at most a line at a time, so that it never reads past its row.
 func (l *lines) Read(p []byte) (int, error) {
 	if len(l.unread) == 0 {
-		line, err := l.next()
+		text, err := l.next()
 		if err != nil {
 			return 0, err
 		}
-		if l.rowBytes == 0 && len(line) == 0 {
+		if l.rowBytes == 0 && len(text) == 0 {
 			l.startRow()
-		} else if l.rowBytes += len(line) + 1; l.rowBytes > maxRowBytes {
+		} else if l.rowBytes += len(text) + 1; l.rowBytes > maxRowBytes {
 			return 0, fmt.Errorf("line %d: the row runs past the limit of 1 MiB: close the quote that it opens", l.rowStart)
 		}
-		l.buffer = append(append(l.buffer[:0], line...), '\n')
+		l.buffer = append(append(l.buffer[:0], text...), '\n')
 		l.unread = l.buffer
 	}
 	n := copy(p, l.unread)

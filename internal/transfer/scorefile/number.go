@@ -15,9 +15,11 @@ var (
 	withDecimalPoint = regexp.MustCompile(`^[+-]?(\d*(\.\d*)?([eE][+-]?\d+)?|([1-9]\d{0,2}((,\d{3})+|( \d{3})+|('\d{3})+)|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?)$`)
 	withDecimalComma = regexp.MustCompile(`^[+-]?(\d*(,\d+)?([eE][+-]?\d+)?|[1-9]\d{0,2}((\.\d{3})+|( \d{3})+|('\d{3})+)(,\d+)?)$`)
 	// How a spreadsheet saves a number that is too long for its cell.
-	scientific = regexp.MustCompile(`^-?\d(?:[.,](\d+))?E\+(\d\d)$`)
+	scientific   = regexp.MustCompile(`^-?\d(?:[.,](\d+))?E\+(\d\d)$`)
+	withFraction = regexp.MustCompile(`^([+-]?)(\d*) ?([¼½¾])$`)
+	fractions    = map[string]string{"¼": ".25", "½": ".5", "¾": ".75"}
 
-	typography = strings.NewReplacer("\u2212", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "\u2019", "'")
+	typography = strings.NewReplacer("\u2212", "-", "\u2013", "-", "\u00a0", " ", "\u202f", " ", "\u2009", " ", "\u2019", "'")
 	plainBy    = map[string]*strings.Replacer{
 		point: strings.NewReplacer(",", "", " ", "", "'", ""),
 		comma: strings.NewReplacer(".", "", " ", "", "'", "", ",", "."),
@@ -40,6 +42,17 @@ type numberReader struct {
 	doubts []doubt
 }
 
+func newNumberReader(mark string) *numberReader {
+	return &numberReader{mark: mark, shown: map[string]bool{}}
+}
+
+// precision is what a column of the board takes.
+type precision struct {
+	decimals int
+	// isRounded is set if it also takes more decimals.
+	isRounded bool
+}
+
 // guess is how the likes of 1,234 and 1.234, which both conventions allow, are read until the file ends.
 // It falls if another number shows the other mark. If it needs proof, one must also show this mark.
 type guess struct {
@@ -52,28 +65,27 @@ type doubt struct {
 	problem *Problem
 }
 
-func (n *numberReader) read(value cell, decimals int, place func() string) (ranking.Score, error) {
-	if value.isJSONNumber || !strings.ContainsFunc(value.text, func(r rune) bool { return r < '0' || r > '9' }) {
-		return ranking.ParseScore(value.text)
+func (n *numberReader) read(text string, column precision, place func() string) (ranking.Score, error) {
+	if parts := withFraction.FindStringSubmatch(text); parts != nil {
+		return ranking.ParseScore(parts[1] + parts[2] + fractions[parts[3]])
 	}
-	text := typography.Replace(value.text)
 	fitsPoint := n.mark != comma && withDecimalPoint.MatchString(text)
 	fitsComma := n.mark != point && withDecimalComma.MatchString(text)
 	switch {
 	case isRounded(text):
 		return ranking.Score{}, fmt.Errorf("%s is a long number that a spreadsheet has rounded: format that column to show every digit", text)
 	case fitsPoint && fitsComma && strings.ContainsAny(text, ".,"):
-		return n.readByGuess(text, decimals, place)
+		return n.readByGuess(text, column, place)
 	case fitsPoint:
 		n.shown[point] = n.shown[point] || !fitsComma
-		return ranking.ParseScore(plainBy[point].Replace(text))
+		return ranking.ParseUnrounded(plainBy[point].Replace(text))
 	case fitsComma:
 		n.shown[comma] = true
-		return ranking.ParseScore(plainBy[comma].Replace(text))
+		return ranking.ParseUnrounded(plainBy[comma].Replace(text))
 	case n.mark != "":
-		return ranking.Score{}, fmt.Errorf("%.40q is not a number with a decimal %s", value.text, n.mark)
+		return ranking.Score{}, fmt.Errorf("%.40q is not a number with a decimal %s", text, n.mark)
 	}
-	return ranking.Score{}, fmt.Errorf("%.40q is not a number", value.text)
+	return ranking.Score{}, fmt.Errorf("%.40q is not a number", text)
 }
 
 func isRounded(text string) bool {
@@ -85,10 +97,10 @@ func isRounded(text string) bool {
 	return len(parts[1]) < exponent
 }
 
-func (n *numberReader) readByGuess(text string, decimals int, place func() string) (ranking.Score, error) {
-	g := n.guessFor(text, decimals)
+func (n *numberReader) readByGuess(text string, column precision, place func() string) (ranking.Score, error) {
+	g := n.guessFor(text, column)
 	score, _ := ranking.ParseScore(plainBy[g.mark].Replace(text))
-	if _, err := score.Units(decimals); err != nil {
+	if _, err := score.Units(column.decimals); err != nil && !column.isRounded {
 		return score, ambiguous(text)
 	}
 	if !slices.ContainsFunc(n.doubts, func(d doubt) bool { return d.guess == g }) {
@@ -97,13 +109,17 @@ func (n *numberReader) readByGuess(text string, decimals int, place func() strin
 	return score, nil
 }
 
-// guessFor takes the mark for a decimal one if the column has decimals, and otherwise for a group's.
+// guessFor takes the mark for a decimal one if the column has decimals or rounds, and otherwise for a group's.
 // Only the readings of English files need no proof, and semicolons say that a file is not one.
-func (n *numberReader) guessFor(text string, decimals int) guess {
-	if strings.Contains(text, ",") == (decimals > 0) {
+func (n *numberReader) guessFor(text string, column precision) guess {
+	switch hasComma, decimals := strings.Contains(text, ","), column.decimals; {
+	case column.isRounded && !hasComma:
+		return guess{point, n.delimiter == ';' || decimals == 0}
+	case hasComma == (decimals > 0):
 		return guess{comma, true}
+	default:
+		return guess{point, n.delimiter == ';' || decimals == 1 || decimals == 2}
 	}
-	return guess{point, n.delimiter == ';' || decimals == 1 || decimals == 2}
 }
 
 // unsettled takes out the next guess that the whole file has not borne out.

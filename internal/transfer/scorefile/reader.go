@@ -1,204 +1,154 @@
 package scorefile
 
 import (
-	"bytes"
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
-	"time"
-	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/tiebreak/tiebreak/ranking"
 )
-
-const (
-	maxLinesAboveHeader = 100
-	maxIgnoredNamed     = 20
-)
-
-// Options settle what a file leaves open.
-type Options struct {
-	Column      map[string]string `placeholder:"NAME=HEADING" help:"Read a column from another heading, such as score=Points. Repeatable."`
-	DecimalMark string            `enum:",point,comma" default:"" placeholder:"point|comma" help:"How to read 1,234 and 1.234."`
-	DateOrder   string            `enum:",dmy,mdy" default:"" placeholder:"dmy|mdy" help:"How to read 03/04/2026."`
-	IgnoreTimes bool              `help:"Leave the times out, so that the order of the rows decides ties."`
-	TimeZone    string            `placeholder:"ZONE" help:"The IANA zone of times without an offset; UTC by default."`
-}
 
 // format splits a file into rows of cells.
 type format interface {
 	// next fills one cell for each field.
 	next(cells []cell) error
-	// place says where a field of the latest row is.
+	// These describe the latest row.
+	position() Position
 	place(Field) string
+	latest() shape
 }
 
 type cell struct {
 	text string
+	// isGiven is set if the row has a place for the field, even an empty one.
+	isGiven bool
 	// isJSONNumber exempts the text from the conventions of spreadsheets.
 	isJSONNumber bool
 }
 
 // Reader reads the rows of a file in bounded memory.
 type Reader struct {
-	format      format
-	board       *ranking.Settings
-	numbers     numberReader
-	times       timeReader
-	ignoreTimes bool
-	cells       []cell
-	ignored     ignored
-	total       total
+	format  format
+	columns columns
+	options Options
+	parser  *parser
+	cells   []cell
+
+	remarks     remarks
+	headerDoubt string
 }
 
 // NewReader tells the format from the content, and reads up to the first row.
-func NewReader(input io.Reader, board *ranking.Settings, options Options) (*Reader, error) {
-	columns, err := namesFor(board).renamed(options.Column)
-	if err != nil {
+func NewReader(input io.Reader, board *ranking.Settings, options Options) (_ *Reader, err error) {
+	r := &Reader{options: options, remarks: remarks{board: board, places: places{order: board.Order}}}
+	if r.columns, err = columnsOf(board).chosen(options); err != nil {
 		return nil, err
 	}
-	zone, err := time.LoadLocation(options.TimeZone)
-	if err != nil {
-		return nil, fmt.Errorf("--time-zone: %.40q is not an IANA name such as Europe/Paris", options.TimeZone)
+	if r.parser, err = newParser(board, options); err != nil {
+		return nil, err
 	}
-	r := &Reader{
-		board:       board,
-		numbers:     numberReader{mark: options.DecimalMark, shown: map[string]bool{}},
-		times:       timeReader{order: options.DateOrder, zone: zone, zoneGiven: options.TimeZone != ""},
-		ignoreTimes: options.IgnoreTimes,
-		cells:       make([]cell, len(columns)),
+	r.cells = make([]cell, len(r.columns))
+	text := bufio.NewReaderSize(transform.NewReader(input, unicode.BOMOverride(transform.Nop)), maxRowBytes)
+	source, err := findObjects(text)
+	if source == nil && err == nil {
+		source, err = r.openTable(newLines(text))
 	}
-	return r, r.findStart(newLines(input), columns, slices.Sorted(maps.Values(options.Column)))
+	if source != nil {
+		r.format = newObjects(source, r.columns, options.SkipUnscored)
+	}
+	return r, err
 }
 
-func (r *Reader) findStart(input *lines, columns names, chosen []string) error {
-	var closest headerGuess
-	var unclosed []byte // a heading can hold line breaks
-	for input.number < maxLinesAboveHeader {
-		line, err := input.next()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return err
-		}
-		switch text := bytes.TrimSpace(line); {
-		case len(text) == 0:
-			continue
-		case startsJSON.Match(text) && closest.opensArray():
-			return errJSONArray
-		case startsJSON.Match(text) && closest.line > 0:
-			return fmt.Errorf("line %d is not JSON, though line %d is: remove it", closest.line, input.number)
-		case startsJSON.Match(text):
-			r.format = &jsonLines{input: input, first: line, columns: columns, unseen: chosen, ignored: &r.ignored}
-			return nil
-		}
-		guess := guessHeader(line, input.number, columns)
-		if unclosed = append(append(unclosed, line...), '\n'); bytes.Count(unclosed, []byte(`"`))%2 == 0 {
-			if joined := guessHeader(unclosed, input.number, columns); joined.isHeader() {
-				guess = joined
-			}
-			unclosed = nil
-		}
-		if guess.isHeader() {
-			r.numbers.delimiter = guess.delimiter
-			r.format, err = newTable(input, guess, columns, chosen, &r.ignored)
-			return err
-		}
-		if closest.line == 0 || guess.likelihood() > closest.likelihood() {
-			closest = guess
-		}
+// openTable returns a source without rows for an empty file, which is what export writes for an empty board in JSON Lines.
+func (r *Reader) openTable(input *lines) (empty objectSource, _ error) {
+	find := findHeader
+	if r.options.NoHeader {
+		find = assumeHeader
 	}
-	if closest.line == 0 { // what export writes for an empty board in JSON Lines
-		r.format = &jsonLines{input: input, columns: columns, ignored: &r.ignored}
-		return nil
+	h, err := find(input, r.columns)
+	if errors.Is(err, io.EOF) {
+		return jsonLines{input}, nil
+	} else if err != nil {
+		return nil, err
 	}
-	return closest.explain(columns)
+	r.parser.numbers.delimiter, r.headerDoubt = h.delimiter, h.doubt()
+	r.remarks.noteLayout(h.layout)
+	r.format, err = newTable(input, h)
+	return nil, err
 }
 
 // Read returns the next row, a [*Problem] with it, or [io.EOF]. Any other error is final.
 // A problem can concern an earlier row, so no row is sure until the end.
 func (r *Reader) Read() (Row, error) {
-	clear(r.cells)
-	if err := r.format.next(r.cells); errors.Is(err, io.EOF) {
-		if problem := r.numbers.unsettled(); problem != nil {
+	if err := r.nextWanted(); errors.Is(err, io.EOF) {
+		if problem := r.parser.numbers.unsettled(); problem != nil {
 			return Row{}, problem
 		}
 		return Row{}, err
 	} else if err != nil {
 		return Row{}, err
 	}
-	row := Row{Tiebreakers: make([]ranking.Score, len(r.board.Tiebreakers))}
-	for field, cell := range r.cells {
-		if err := r.parse(&row, Field(field), cell); err != nil {
-			return Row{}, &Problem{r.Place(Field(field)), err}
-		}
+	row, err := r.parser.parse(r.cells, r.Place)
+	if err != nil {
+		return Row{}, err
 	}
-	if r.total.isStatedBy(row) {
-		return Row{}, &Problem{r.Place(PlayerID), errTotalRow}
+	row.Position = r.format.position()
+	if err := r.remarks.noteRow(row, r.format.latest(), r.cells[finishingPlace]); err != nil {
+		return Row{}, &Problem{r.Place(PlayerID), err}
 	}
 	return row, nil
 }
 
-func (r *Reader) parse(row *Row, field Field, cell cell) (err error) {
-	place := func() string { return r.Place(field) }
-	switch {
-	case !utf8.ValidString(cell.text):
-		return errNotUTF8
-	case field == AchievedAt && r.ignoreTimes, cell.text == "" && (field == AchievedAt || field == Metadata):
-	case cell.text == "":
-		return errors.New("has no value")
-	case field == PlayerID:
-		row.PlayerID = cell.text
-	case field == Score:
-		row.Score, err = r.numbers.read(cell, r.board.Decimals, place)
-	case field == AchievedAt:
-		var at time.Time
-		at, err = r.times.read(cell.text)
-		row.AchievedAt = &at
-	case field == Metadata:
-		row.Metadata = []byte(cell.text)
-	default:
-		row.Tiebreakers[field-FirstTiebreaker], err = r.numbers.read(cell, 0, place)
+// nextWanted passes the rows that --where and --skip-unscored leave out.
+func (r *Reader) nextWanted() error {
+	for {
+		clear(r.cells)
+		if err := r.format.next(r.cells); err != nil {
+			return err
+		}
+		r.remarks.noteLayout(r.format.latest().layout)
+		switch score := r.cells[Score].text; {
+		case !r.meetsConditions():
+			r.remarks.unmatched++
+		case !r.parser.scores[0].isUnscored(score):
+			return nil
+		case r.options.SkipUnscored:
+			r.remarks.unscored.Add("%.20q", score)
+		default:
+			return &Problem{r.Place(Score), fmt.Errorf("%w, or --skip-unscored to leave such rows out", unscored(score))}
+		}
 	}
-	return err
 }
 
-var errNotUTF8 = errors.New(`is not UTF-8: save the file again as UTF-8 ("CSV UTF-8" in Excel)`)
+func (r *Reader) meetsConditions() bool {
+	for field := len(r.columns) - len(r.options.Where); field < len(r.columns); field++ {
+		if !strings.EqualFold(r.cells[field].text, r.options.Where[r.columns[field].headings[0]]) {
+			return false
+		}
+	}
+	return true
+}
 
 // Place gives the line and column of a field of the latest row.
 func (r *Reader) Place(field Field) string { return r.format.place(field) }
 
 // Notes lists what the reader has left out or assumed so far.
 func (r *Reader) Notes() []string {
-	var notes []string
-	if len(r.ignored) > 0 {
-		notes = append(notes, fmt.Sprintf("Ignored the columns %s.", quoteAll(r.ignored)))
-	}
-	if r.times.assumedUTC {
+	notes := r.remarks.notes()
+	if r.parser.times.assumedUTC {
 		notes = append(notes, "Read times without an offset as UTC; --time-zone names another zone.")
-	}
-	if playerID, found := r.total.suspect(); found {
-		notes = append(notes, fmt.Sprintf("Warning: the score of %.40q is the sum of all others. If that row is a total, leave it out.", playerID))
 	}
 	return notes
 }
 
-// ignored lists the columns that the board has no use for.
-type ignored []string
-
-func (i *ignored) add(column string) {
-	if len(*i) < maxIgnoredNamed && !slices.Contains(*i, column) && fold(column) != "" && fold(column) != rankName {
-		*i = append(*i, column)
-	}
-}
-
-func quoteAll(texts []string) string {
-	quoted := make([]string, min(len(texts), maxIgnoredNamed))
-	for i := range quoted {
-		quoted[i] = fmt.Sprintf("%.40q", texts[i])
-	}
-	return strings.Join(quoted, ", ")
+// Warnings lists the signs so far that the file means something other than was read.
+func (r *Reader) Warnings() []string {
+	warnings := append([]string{r.headerDoubt, r.parser.scores[0].doubt()}, r.remarks.doubts()...)
+	return slices.DeleteFunc(warnings, func(warning string) bool { return warning == "" })
 }

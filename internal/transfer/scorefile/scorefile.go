@@ -1,19 +1,16 @@
-// Package scorefile reads and writes files of scores: CSV, TSV and JSON Lines.
+// Package scorefile reads and writes files of scores: CSV, TSV, JSON Lines, and JSON arrays of rows.
 // It reads them as people and spreadsheets save them, and refuses to guess.
 package scorefile
 
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/tiebreak/tiebreak/ranking"
 )
 
-// Row is one score.
+// Row is one score. Its numbers are not rounded yet.
 type Row struct {
 	PlayerID    string
 	Score       ranking.Score
@@ -21,19 +18,47 @@ type Row struct {
 	// AchievedAt is nil if the row has no time.
 	AchievedAt *time.Time
 	Metadata   json.RawMessage
+	// ClearsMetadata is set if the row has a place for metadata, and leaves that empty.
+	ClearsMetadata bool
+	// Name is empty if the row gives none.
+	Name string
+	// Segments are those that the row has a place for.
+	Segments []ranking.SegmentValue
+
+	Position Position
+	// IsResult is set if the row has a place or no time: it then looks like a player's only row, not like one try of many.
+	IsResult bool
 }
 
 // Field is one value of a [Row].
 type Field int
 
-// The fields. The board's tiebreakers follow FirstTiebreaker in order.
+// The fields. The board's tiebreakers follow FirstTiebreaker in order, and its segments follow those.
 const (
 	PlayerID Field = iota
 	Score
 	AchievedAt
 	Metadata
+	Name
+	finishingPlace
 	FirstTiebreaker
 )
+
+// SegmentField returns the field of the board's segment with that index.
+func SegmentField(board *ranking.Settings, index int) Field {
+	return FirstTiebreaker + Field(len(board.Tiebreakers)+index)
+}
+
+// Position is where a row starts.
+type Position struct {
+	// Unit is "line", or "row" in a JSON array, which may be all on one line.
+	Unit   string
+	Number int
+}
+
+func (p Position) String() string { return fmt.Sprint(p.Unit, " ", p.Number) }
+
+func line(number int) Position { return Position{"line", number} }
 
 // Problem is a fault in one row. Reading can go on after it.
 type Problem struct {
@@ -43,58 +68,16 @@ type Problem struct {
 
 func (p *Problem) Error() string { return p.Place + ": " + p.Cause.Error() }
 
-const rankName = "rank"
-
-// names holds the column name of each [Field].
-type names []string
-
-func namesFor(board *ranking.Settings) names {
-	all := names{"playerId", "score", "achievedAt", "metadata"}
-	for _, tiebreaker := range board.Tiebreakers {
-		name := tiebreaker.Name
-		if fold(name) == rankName || slices.ContainsFunc(all[:FirstTiebreaker], foldsLike(name)) {
-			name = "tiebreaker." + name
-		}
-		for slices.Contains(all, name) {
-			name = "tiebreaker." + name
-		}
-		all = append(all, name)
-	}
-	return all
-}
-
-// renamed applies --column.
-func (n names) renamed(columns map[string]string) (names, error) {
-	renamed := slices.Clone(n)
-	for name, column := range columns {
-		field, known := n.find(name)
-		if !known {
-			return nil, fmt.Errorf("--column: %.40q is not one of %s", name, strings.Join(n, ", "))
-		}
-		renamed[field] = column
-	}
-	return renamed, nil
-}
-
-func (n names) find(column string) (Field, bool) {
-	at := slices.Index(n, column)
-	if at < 0 && fold(column) != "" {
-		at = slices.IndexFunc(n, foldsLike(column))
-	}
-	return Field(at), at >= 0
-}
-
-func foldsLike(name string) func(string) bool {
-	folded := fold(name)
-	return func(other string) bool { return fold(other) == folded }
-}
-
-// fold makes "Player ID", "player_id" and "playerId" one name.
-func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || r == '_' || r == '-' {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, name)
+// Options settle what a file leaves open.
+type Options struct {
+	Column       map[string]string `placeholder:"NAME=HEADING" help:"Read a column from another heading or by its number, such as score=Points, score=3 or name=First+Last. Repeatable."`
+	NoHeader     bool              `help:"The first row is data. Choose the columns by number."`
+	Names        bool              `help:"Also set each player's name, from the column name."`
+	Where        map[string]string `placeholder:"HEADING=TEXT" mapsep:"none" help:"Take only the rows with that text in that column, such as Year=2026. Repeatable."`
+	Word         map[string]string `placeholder:"TEXT=NUMBER" mapsep:"none" help:"Read a score's text as a number, such as E=0. Repeatable."`
+	SkipUnscored bool              `help:"Skip the rows whose score is empty or has no digit, such as DNF."`
+	DecimalMark  string            `enum:",point,comma" default:"" placeholder:"point|comma" help:"How to read 1,234 and 1.234."`
+	DateOrder    string            `enum:",dmy,mdy" default:"" placeholder:"dmy|mdy" help:"How to read 03/04/2026."`
+	IgnoreTimes  bool              `help:"Leave the times out, so that the order of the rows decides ties."`
+	TimeZone     string            `placeholder:"ZONE" help:"The IANA zone of times without an offset; UTC by default."`
 }

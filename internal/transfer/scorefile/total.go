@@ -4,7 +4,6 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -26,8 +25,7 @@ type total struct {
 }
 
 // isStatedBy reports whether row is labelled as a total, and holds that of the rows given before it.
-func (t *total) isStatedBy(row Row) bool {
-	score, _ := strconv.ParseFloat(row.Score.String(), 64)
+func (t *total) isStatedBy(row Row, score float64) bool {
 	if row.AchievedAt == nil && t.rows > 1 && nearlyEqual(score, t.sum) &&
 		slices.Contains(totalLabels, fold(strings.TrimSuffix(row.PlayerID, ":"))) {
 		return true

@@ -13,7 +13,7 @@ import (
 
 func write(t *testing.T, format string, board *ranking.Settings, rows []Row) string {
 	var file strings.Builder
-	writer := NewWriter(&file, format, board)
+	writer := NewWriter(&file, Style{Format: format}, board)
 	for i, row := range rows {
 		writer.Write(i+1, row)
 	}
@@ -34,7 +34,7 @@ var moment = time.Date(2026, 3, 14, 9, 30, 0, 120_000, time.UTC)
 
 func TestWrittenForms(t *testing.T) {
 	board := &ranking.Settings{Decimals: 2, Tiebreakers: []ranking.Tiebreaker{{Name: "kills"}}}
-	rows := []Row{{"007", ranking.Whole(-5), []ranking.Score{ranking.Whole(2)}, &moment, []byte(`{"a":"<b>"}`)}}
+	rows := []Row{{PlayerID: "007", Score: ranking.Whole(-5), Tiebreakers: []ranking.Score{ranking.Whole(2)}, AchievedAt: &moment, Metadata: []byte(`{"a":"<b>"}`)}}
 	require.Equal(t, `rank,playerId,score,kills,achievedAt,metadata
 1,007,-5.00,2,2026-03-14T09:30:00.000120Z,"{""a"":""<b>""}"
 `, write(t, "csv", board, rows))

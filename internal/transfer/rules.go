@@ -1,0 +1,148 @@
+package transfer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tiebreak/tiebreak/internal/apiclient"
+	"github.com/tiebreak/tiebreak/internal/transfer/scorefile"
+	"github.com/tiebreak/tiebreak/ranking"
+)
+
+// How far ahead of its clock the store accepts a time.
+const furthestAhead = time.Minute
+
+// rules are what the server will hold each row to, so that a bad one is found before any is sent.
+type rules struct {
+	board  *board
+	banned map[string]bool
+	now    time.Time // by the server's clock
+	// replaces is set if the rows are corrections, which know no bounds and no open window.
+	replaces bool
+}
+
+// rulesOf refuses a board that would take no row at all.
+func rulesOf(ctx context.Context, client *apiclient.Client, name string, replaces bool) (r rules, err error) {
+	if r.board, err = describe(ctx, client, name, nil); err != nil {
+		return r, err
+	}
+	r.banned, err = bannedPlayers(ctx, client, name)
+	r.now, r.replaces = client.ServerTime(), replaces
+	isAdmin := err == nil
+	switch code := ranking.CodeOf(err); {
+	case replaces && (code == ranking.Forbidden || code == ranking.Unauthenticated):
+		return r, errors.New("--replace needs an admin key: pass one as --api-key")
+	case code == ranking.Unauthenticated:
+		return r, apiclient.Refusal(code, "the server takes no scores without a key")
+	case !isAdmin && code != ranking.Forbidden:
+		return r, err
+	case replaces:
+		return r, r.prepareCorrections(ctx, client)
+	}
+	return r, r.checkIntake()
+}
+
+func (r *rules) checkIntake() error {
+	switch name, s := r.board.name, &r.board.Settings; {
+	case s.Source != nil:
+		return fmt.Errorf("%s is a follower: import into its source, %s", name, *s.Source)
+	case s.OpensAt != nil && r.now.Before(s.OpensAt.Truncate(time.Second)):
+		return fmt.Errorf("%s takes no scores before %s: wait, or clear opensAt with updateLeaderboard", name, timeText(*s.OpensAt))
+	case s.ClosesAt != nil && !r.now.Before(*s.ClosesAt):
+		return fmt.Errorf("%s closed at %s: clear closesAt with updateLeaderboard", name, timeText(*s.ClosesAt))
+	}
+	return nil
+}
+
+func (r *rules) prepareCorrections(ctx context.Context, client *apiclient.Client) error {
+	s := &r.board.Settings
+	s.MinScore, s.MaxScore = nil, nil
+	switch {
+	case r.board.FinalAt != nil:
+		return fmt.Errorf("%s has been final since %s, and cannot change", r.board.name, timeText(*r.board.FinalAt))
+	case s.Source == nil:
+		return nil
+	}
+	s.Segments = nil // only its source can set them
+	banned, err := bannedPlayers(ctx, client, *s.Source)
+	maps.Copy(r.banned, banned)
+	return err
+}
+
+func (r *rules) rounded(score ranking.Score) ranking.Score {
+	return r.board.Settings.Rounding.Round(score, r.board.Settings.Decimals)
+}
+
+func (r *rules) validate(row *scorefile.Row) (field scorefile.Field, err error) {
+	settings := &r.board.Settings
+	if err := ranking.ValidatePlayerID("playerId", row.PlayerID); err != nil {
+		return scorefile.PlayerID, withoutField(err)
+	}
+	if r.banned[row.PlayerID] {
+		return scorefile.PlayerID, fmt.Errorf("%q is banned: remove the row, or unban the player", row.PlayerID)
+	}
+	if err := r.validateScore(r.rounded(row.Score)); err != nil {
+		return scorefile.Score, err
+	}
+	for i, column := range settings.Tiebreakers {
+		if _, err := column.Units(settings.Rounding.Round(row.Tiebreakers[i], column.Decimals)); err != nil {
+			return scorefile.FirstTiebreaker + scorefile.Field(i), err
+		}
+	}
+	if row.AchievedAt != nil {
+		if err := r.validateTime(*row.AchievedAt); err != nil {
+			return scorefile.AchievedAt, fmt.Errorf("%w: correct it, or pass --ignore-times", err)
+		}
+	}
+	if err := ranking.ValidatePlayerName(row.Name); err != nil {
+		return scorefile.Name, withoutField(err)
+	}
+	for i, value := range row.Segments {
+		if err := settings.CheckValues(row.Segments[i : i+1]); err != nil {
+			index := slices.IndexFunc(settings.Segments, func(s ranking.Segment) bool { return s.Name == value.Name })
+			return scorefile.SegmentField(settings, index), withoutField(err)
+		}
+	}
+	if row.Metadata, err = ranking.CompactMetadata(row.Metadata); err != nil {
+		return scorefile.Metadata, withoutField(err)
+	}
+	return 0, nil
+}
+
+func (r *rules) validateScore(score ranking.Score) error {
+	settings := &r.board.Settings
+	if _, err := settings.Units(score); ranking.CodeOf(err) == ranking.InvalidInput {
+		return fmt.Errorf("%w: give the board a rounding, or use one with more decimals", err)
+	} else if err != nil {
+		return err
+	}
+	err := settings.CheckBounds(score)
+	if err != nil && settings.Aggregation == ranking.Sum {
+		return fmt.Errorf("%w: if the rows are totals, clear that bound with updateLeaderboard until they are in", err)
+	}
+	return err
+}
+
+func (r *rules) validateTime(at time.Time) error {
+	if err := ranking.ValidateAchievedAt(at); err != nil {
+		return withoutField(err)
+	}
+	if at.After(r.now.Add(furthestAhead)) {
+		return fmt.Errorf("%s is in the future", timeText(at))
+	}
+	if period := r.board.Period; period != nil && !period.Contains(at) {
+		return fmt.Errorf("%s is outside the current period, %s to %s", timeText(at), timeText(period.Start), timeText(period.End))
+	}
+	return nil
+}
+
+// withoutField drops the name of the API's field, as the place of a problem names the column.
+func withoutField(err error) error {
+	_, cause, _ := strings.Cut(err.Error(), ": ")
+	return errors.New(cause)
+}

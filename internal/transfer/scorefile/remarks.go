@@ -1,0 +1,138 @@
+package scorefile
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tiebreak/tiebreak/ranking"
+)
+
+const (
+	maxExamples = 5
+	maxQuoted   = 60
+)
+
+// Tally counts the rows that have something in common, and keeps a few different examples.
+type Tally struct {
+	Count    int
+	examples []string
+	hasMore  bool
+}
+
+// Add counts a row. It formats the example only while there is room for more.
+func (t *Tally) Add(format string, args ...any) {
+	if t.Count++; t.hasMore {
+		return
+	}
+	switch example := fmt.Sprintf(format, args...); {
+	case slices.Contains(t.examples, example):
+	case len(t.examples) < maxExamples:
+		t.examples = append(t.examples, example)
+	default:
+		t.hasMore = true
+	}
+}
+
+// String lists the examples.
+func (t *Tally) String() string {
+	if t.hasMore {
+		return strings.Join(t.examples, ", ") + " and more"
+	}
+	return strings.Join(t.examples, ", ")
+}
+
+// Rows returns a count with its noun.
+func Rows[N int | int64](n N) string {
+	if n == 1 {
+		return "1 row"
+	}
+	return fmt.Sprintf("%d rows", n)
+}
+
+// remarks gathers what the user should know about a file that can be read.
+type remarks struct {
+	board *ranking.Settings
+
+	layout      *layout
+	ignored     []string
+	hasSegments bool
+
+	unscored, short Tally
+	unmatched       int
+	wanted          int // the cells that a short row should have
+	places          places
+	total           total
+}
+
+// shape is that of one row. A JSON object has no count of cells.
+type shape struct {
+	layout        *layout
+	cells, wanted int
+}
+
+func (r *remarks) noteLayout(l *layout) {
+	if l == r.layout {
+		return
+	}
+	r.layout = l
+	for _, heading := range l.unread() {
+		isForPeople := fold(heading) == rankName || heading == displayName && r.board.Format == ranking.Duration
+		if len(r.ignored) < maxQuoted && fold(heading) != "" && !isForPeople && !slices.Contains(r.ignored, heading) {
+			r.ignored = append(r.ignored, heading)
+		}
+	}
+}
+
+// noteRow refuses a row that totals the others.
+func (r *remarks) noteRow(row Row, s shape, place cell) error {
+	score, _ := strconv.ParseFloat(row.Score.String(), 64)
+	if r.total.isStatedBy(row, score) {
+		return errTotalRow
+	}
+	if r.hasSegments = r.hasSegments || len(row.Segments) > 0; s.cells < s.wanted {
+		r.wanted = s.wanted
+		r.short.Add("%s has %d", row.Position, s.cells)
+	}
+	if place.text != "" {
+		r.places.add(s.layout.headings[s.layout.cellsOf[finishingPlace][0]], place.text, score, row.Position)
+	}
+	return nil
+}
+
+func (r *remarks) notes() (notes []string) {
+	if len(r.ignored) > 0 {
+		notes = append(notes, fmt.Sprintf("Ignored the columns %s.", quoteAll(r.ignored)))
+	}
+	if r.unmatched > 0 {
+		notes = append(notes, fmt.Sprintf("Left out %s by --where.", Rows(r.unmatched)))
+	}
+	if r.unscored.Count > 0 {
+		notes = append(notes, fmt.Sprintf("Skipped %s without a score: %s.", Rows(r.unscored.Count), &r.unscored))
+	}
+	return notes
+}
+
+func (r *remarks) doubts() []string {
+	doubts := r.places.doubts(r.hasSegments)
+	if r.short.Count > 0 {
+		doubts = append(doubts, fmt.Sprintf("the table has %d columns, and fewer cells in %s: %s. "+
+			"If a value such as 1,234 was split, put it in quotes; if cells are empty, add their delimiters.", r.wanted, Rows(r.short.Count), &r.short))
+	}
+	if playerID, found := r.total.suspect(); found {
+		doubts = append(doubts, fmt.Sprintf("the score of %.40q is the sum of all others. If that row is a total, leave it out.", playerID))
+	}
+	return doubts
+}
+
+func quoteAll(texts []string) string {
+	quoted := make([]string, min(len(texts), maxQuoted))
+	for i := range quoted {
+		quoted[i] = fmt.Sprintf("%.40q", texts[i])
+	}
+	if more := len(texts) - len(quoted); more > 0 {
+		quoted = append(quoted, fmt.Sprint("and ", more, " more"))
+	}
+	return strings.Join(quoted, ", ")
+}

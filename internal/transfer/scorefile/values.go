@@ -1,0 +1,122 @@
+package scorefile
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/tiebreak/tiebreak/ranking"
+)
+
+// words holds --word.
+type words map[string]ranking.Score
+
+func wordsOf(given map[string]string) (words, error) {
+	all := words{}
+	for text, number := range given {
+		reader := valueReader{numbers: newNumberReader(point), takesClockTimes: true, precision: precision{isRounded: true, decimals: 1}}
+		value, err := reader.read(cell{text: strings.TrimSpace(number)}, func() string { return "" })
+		if err != nil {
+			return nil, fmt.Errorf("--word: %.40q is not a number, in %s", number, shellWord(text+"="+number))
+		}
+		all[strings.ToLower(strings.TrimSpace(text))] = value
+	}
+	return all, nil
+}
+
+// valueReader reads one column of scores or tiebreakers.
+type valueReader struct {
+	numbers *numberReader
+	words   words
+	precision
+	// isDuration marks the score of a DURATION board. A tiebreaker has no format, and takes clock times all the same.
+	isDuration, takesClockTimes bool
+
+	hasHadTime bool
+	// The times of a day or more, by whether they lack seconds.
+	longTimes, longTimesToTheMinute int
+}
+
+// isUnscored is true of an empty cell, and of one such as DNF.
+func (v *valueReader) isUnscored(text string) bool {
+	if strings.ContainsFunc(text, unicode.IsNumber) || !utf8.ValidString(text) {
+		return false
+	}
+	_, isWord := v.words[strings.ToLower(text)]
+	return !isWord
+}
+
+func unscored(text string) error {
+	if text == "" {
+		return errors.New("has no value: pass --word =NUMBER if an empty cell stands for one")
+	}
+	return fmt.Errorf("%.40q is not a number: pass --word %s if it stands for one", text, shellWord(fmt.Sprintf("%.40s=NUMBER", text)))
+}
+
+func (v *valueReader) read(value cell, place func() string) (ranking.Score, error) {
+	if len(v.words) > 0 {
+		if number, isWord := v.words[strings.ToLower(value.text)]; isWord {
+			return number, nil
+		}
+	}
+	if v.isUnscored(value.text) {
+		return ranking.Score{}, unscored(value.text)
+	}
+	if value.isJSONNumber || isDigits(value.text) {
+		v.hasHadTime = v.hasHadTime || v.isDuration
+		return ranking.ParseUnrounded(value.text)
+	}
+	text := typography.Replace(value.text)
+	unsigned := strings.TrimLeft(text, "+-")
+	sign := text[:len(text)-len(unsigned)]
+	if sign == "+" && v.hasHadTime {
+		return ranking.Score{}, fmt.Errorf("%.40q looks like a gap to another row's time: choose a column of whole times with --column", value.text)
+	}
+	if seconds, isClock, err := v.readClock(sign, strings.TrimSpace(unsigned)); isClock {
+		return seconds, err
+	}
+	v.hasHadTime = v.hasHadTime || v.isDuration && sign == ""
+	return v.numbers.read(text, v.precision, place)
+}
+
+func (v *valueReader) readClock(sign, text string) (_ ranking.Score, isClock bool, err error) {
+	written := sign + text
+	if v.isDuration {
+		if text, err = undot(text, v.numbers.mark); err != nil {
+			return ranking.Score{}, true, err
+		}
+	}
+	clock, isClock := splitClock(text)
+	switch {
+	case !isClock && v.isDuration && strings.Contains(text, ":"):
+		return ranking.Score{}, true, fmt.Errorf("%.40q is not a time like 59:58 or 1:02:10.5", written)
+	case !isClock:
+		return ranking.Score{}, false, nil
+	case !v.takesClockTimes:
+		return ranking.Score{}, true, fmt.Errorf("%.40q is not a number: if the scores are times, give the board the format DURATION", written)
+	}
+	seconds, err := clock.seconds(sign)
+	if err != nil {
+		return seconds, true, fmt.Errorf("%.40q is not a time: %w", written, err)
+	}
+	v.hasHadTime = v.hasHadTime || sign == ""
+	if isLong, lacksSeconds := clock.isADayOrMore(); isLong {
+		if v.longTimes++; lacksSeconds {
+			v.longTimesToTheMinute++
+		}
+	}
+	return seconds, true, nil
+}
+
+func (v *valueReader) doubt() string {
+	if v.longTimes < 2 || v.longTimesToTheMinute < v.longTimes {
+		return ""
+	}
+	return fmt.Sprintf("all %d times of 24 hours or more end in :00. A spreadsheet turns 59:58 into 59:58:00: if it did, load that column as text.", v.longTimes)
+}
+
+func isDigits(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
+}
