@@ -2,7 +2,6 @@ package scorefile
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -25,7 +24,9 @@ type column struct {
 	isCore bool
 }
 
-// columns has one for each [Field], and then one for each --where.
+func (c column) isCondition() bool { return c.name == "" }
+
+// columns has one for each [Field], and then one for each [condition].
 type columns []column
 
 func columnsOf(board *ranking.Settings) columns {
@@ -63,7 +64,7 @@ func (c columns) unused(prefix, name string) string {
 }
 
 // chosen applies --column, --names and --where.
-func (c columns) chosen(options Options) (columns, error) {
+func (c columns) chosen(options Options, conditions []condition) (columns, error) {
 	chosen := slices.Clone(c)
 	choose := func(field Field, heading string) {
 		chosen[field].headings, chosen[field].isChosen = []string{heading}, true
@@ -78,8 +79,8 @@ func (c columns) chosen(options Options) (columns, error) {
 		}
 		choose(field, heading)
 	}
-	for _, heading := range slices.Sorted(maps.Keys(options.Where)) {
-		chosen = append(chosen, column{headings: []string{heading}, isChosen: true})
+	for _, condition := range conditions {
+		chosen = append(chosen, column{headings: []string{condition.heading}, isChosen: true})
 	}
 	return chosen, nil
 }

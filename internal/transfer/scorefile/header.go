@@ -13,6 +13,7 @@ import (
 
 const (
 	maxLinesAboveHeader = 100
+	rowsToGuessBy       = 30
 	delimiters          = ",;\t|"
 )
 
@@ -48,7 +49,7 @@ func split(text []byte, delimiter rune) []string {
 // findHeader reads up to the first line that has an id and a score. If there is no text at all, it returns [io.EOF].
 func findHeader(input *lines, columns columns) (header, error) {
 	var closest header
-	var below []string
+	var below [][]string
 	var unclosed []byte // a heading can hold line breaks
 	for input.number < maxLinesAboveHeader {
 		text, err := input.nextWithText()
@@ -72,8 +73,8 @@ func findHeader(input *lines, columns columns) (header, error) {
 			return guess, nil
 		case closest.line == 0 || slices.Compare(guess.likelihood(), closest.likelihood()) > 0:
 			closest, below = guess, nil
-		case below == nil:
-			below = split(text, closest.delimiter)
+		case len(below) < rowsToGuessBy:
+			below = append(below, split(text, closest.delimiter))
 		}
 	}
 	return header{}, closest.explain(below)
@@ -117,22 +118,31 @@ func (h header) filled() (count int) {
 	return count
 }
 
+// span counts the columns up to the last that has a heading.
+func (h header) span() int {
+	count := len(h.headings)
+	for count > 0 && h.headings[count-1] == "" {
+		count--
+	}
+	return count
+}
+
 // likelihood prefers the wanted headings, then usual ones, then a line of several cells to a title.
 func (h header) likelihood() []int {
 	usual := 0
 	if h.filled() > 1 && h.hasUsualHeading() {
 		usual = 1
 	}
-	return []int{h.named(), usual, min(h.filled(), 3)}
+	return []int{h.named(), usual, min(h.span(), 3)}
 }
 
 // explain says why the best guess in the file is no header.
-func (h header) explain(below []string) error {
+func (h header) explain(below [][]string) error {
 	isBinary := func(text string) bool { return !utf8.ValidString(text) || strings.ContainsRune(text, 0) }
 	switch {
 	case h.named() == 0 && slices.ContainsFunc(h.headings, isBinary):
 		return errors.New(`the file is not UTF-8 text: unpack it, or save the sheet as "CSV UTF-8"`)
-	case len(h.headings) == 1 && len(below) < 2:
+	case len(h.headings) == 1:
 		return fmt.Errorf("line %d: no comma, semicolon, tab or | separates the cells of %.60q: save the table as CSV", h.line, h.headings[0])
 	case h.has(PlayerID):
 		return h.lacksColumn(Score, below)
@@ -140,7 +150,7 @@ func (h header) explain(below []string) error {
 	return h.lacksColumn(PlayerID, below)
 }
 
-func (h header) lacksColumn(field Field, below []string) error {
+func (h header) lacksColumn(field Field, below [][]string) error {
 	return h.lacks(field, fmt.Sprintf("line %d: no column is headed", h.line), below)
 }
 

@@ -50,10 +50,13 @@ func isOtherDocument(head []byte, isWholeFile bool) bool {
 
 func otherDocument(head []byte) error {
 	advice := "jq can take its rows out"
+	if len(head) == maxRowBytes {
+		advice = "a row is at most 1 MiB"
+	}
 	if found := holdsRows.FindSubmatch(head); found != nil {
 		advice = fmt.Sprintf("if its rows are those in %q, take them out with jq", found[1])
 	}
-	return fmt.Errorf("the file is a JSON document, but it must be %s, of at most 1 MiB: %s", rowsInJSON, advice)
+	return fmt.Errorf("the file is a JSON document, but it must be %s: %s", rowsInJSON, advice)
 }
 
 type jsonLines struct{ input *lines }

@@ -107,7 +107,7 @@ func (l *layout) has(field Field) bool { return l.cellsOf[field] != nil }
 // reads reports whether a cell gives the row a value.
 func (l *layout) reads(cell int) bool {
 	for field, cells := range l.cellsOf {
-		if Field(field) != finishingPlace && slices.Contains(cells, cell) {
+		if Field(field) != finishingPlace && !l.columns[field].isCondition() && slices.Contains(cells, cell) {
 			return true
 		}
 	}

@@ -89,15 +89,16 @@ func (o *objects) checkFirst(text []byte, object map[string]json.RawMessage) err
 	for _, key := range o.layout.headings {
 		values = append(values, strings.Trim(string(object[key]), `"`))
 	}
+	rows := [][]string{values}
 	switch l, complaint := o.layout, o.position().String()+": no field is named"; {
 	case !l.has(PlayerID) && !l.has(Score) && holdsRows.Match(text):
 		return otherDocument(text)
 	case !l.has(PlayerID) && !l.has(Score):
-		return fmt.Errorf("%w; a JSON document must be %s", l.lacks(PlayerID, complaint, values), rowsInJSON)
+		return fmt.Errorf("%w; a JSON document must be %s", l.lacks(PlayerID, complaint, rows), rowsInJSON)
 	case !l.has(PlayerID):
-		return l.lacks(PlayerID, complaint, values)
+		return l.lacks(PlayerID, complaint, rows)
 	case !l.has(Score) && !o.mayLackScore:
-		return fmt.Errorf("%w, or pass --skip-unscored if other rows have it", l.lacks(Score, complaint, values))
+		return fmt.Errorf("%w, or pass --skip-unscored if other rows have it", l.lacks(Score, complaint, rows))
 	}
 	return nil
 }
@@ -153,8 +154,8 @@ func (o *objects) cellOf(field Field, value json.RawMessage) (cell, error) {
 
 func (o *objects) place(field Field) string {
 	name := o.columns[field].name
-	if o.layout.has(field) {
-		name = o.layout.headings[o.layout.cellsOf[field][0]]
+	if o.columns[field].isChosen {
+		name = o.columns[field].headings[0]
 	}
 	return fmt.Sprintf("%s, field %s", o.position(), name)
 }

@@ -70,7 +70,7 @@ func (p *parser) parseField(row *Row, field Field, cell cell, place func() strin
 	case !utf8.ValidString(cell.text):
 		return errNotUTF8
 	case field == PlayerID && cell.text == "":
-		return errors.New("has no value")
+		return errors.New("has no value: fill it in, or leave such rows out with --where")
 	case field == PlayerID:
 		row.PlayerID = cell.text
 	case field == Score:

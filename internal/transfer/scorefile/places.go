@@ -15,6 +15,7 @@ var (
 	placeHeadings = strings.Fields(`place rank pos position # pl plc rk rnk ranking placing standing overall overallplace overallrank
 		overallpos overallposition placeoverall platz rang plaats plats plass placering sija miejsce poř pořadí puesto posición
 		posizione classement clt место 順位 名次 排名 순위`)
+	unplaced = strings.Fields(`dq dsq disq disqualified dnf dns wd mc cut nc ret mp`)
 	// 2, 2., T2, =2, 2nd, 2-3
 	writtenPlace = regexp.MustCompile(`(?i)^(?:T-?|=|#)? ?(\d{1,9})(?:\.0*|=|T|st|nd|rd|th|er?|º|°|位|\.? ?[-–] ?\d+\.?)?$`)
 )
@@ -33,6 +34,9 @@ type places struct {
 	agree, disagree int
 	// winner is the first row in first place, and secondWinner the next with another score.
 	winner, secondWinner placed
+	// excluded are the rows that have a score, but a mark such as DQ for a place. firstMark is the first one's.
+	excluded  Tally
+	firstMark string
 }
 
 type placed struct {
@@ -42,8 +46,13 @@ type placed struct {
 }
 
 func (p *places) add(heading, text string, score float64, at Position) {
+	p.heading = heading
 	found := writtenPlace.FindStringSubmatch(text)
 	if found == nil {
+		if slices.Contains(unplaced, strings.ToLower(text)) {
+			p.firstMark = cmp.Or(p.firstMark, text)
+			p.excluded.Add("%s on %s", text, at)
+		}
 		return
 	}
 	row := placed{score: score, at: at}
@@ -64,11 +73,10 @@ func (p *places) add(heading, text string, score float64, at Position) {
 	} else if row.place == 1 && p.secondWinner.place == 0 && score != p.winner.score {
 		p.secondWinner = row
 	}
-	p.heading, p.previous = heading, row
+	p.previous = row
 }
 
-// doubts leaves several winners alone if segments may tell their contests apart.
-func (p *places) doubts(hasSegments bool) (doubts []string) {
+func (p *places) doubts(expectsContests bool) (doubts []string) {
 	order, better, other := ranking.Desc, "higher", ranking.Asc
 	if p.order == ranking.Asc {
 		order, better, other = other, "lower", order
@@ -81,7 +89,11 @@ func (p *places) doubts(hasSegments bool) (doubts []string) {
 		doubts = append(doubts, fmt.Sprintf("the places in %.40q disagree with the order of the scores at %d of %d steps. "+
 			"If the file ranks by another column, choose that with --column score=HEADING.", p.heading, p.disagree, p.agree+p.disagree))
 	}
-	if p.secondWinner.place > 0 && !hasSegments {
+	if p.excluded.Count > 0 {
+		doubts = append(doubts, fmt.Sprintf("the board will rank %s that the file gives no place: %s. To leave those out, pass --where %s.",
+			Rows(p.excluded.Count), &p.excluded, shellWord(p.heading+"!="+p.firstMark)))
+	}
+	if p.secondWinner.place > 0 && !expectsContests {
 		doubts = append(doubts, fmt.Sprintf("%s and %s are both in first place with different scores, so the file may hold several contests. "+
 			"Pick one with --where HEADING=TEXT, or give the board a segment for them.", p.winner.at, p.secondWinner.at))
 	}

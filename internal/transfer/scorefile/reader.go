@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -34,11 +33,12 @@ type cell struct {
 
 // Reader reads the rows of a file in bounded memory.
 type Reader struct {
-	format  format
-	columns columns
-	options Options
-	parser  *parser
-	cells   []cell
+	format     format
+	columns    columns
+	options    Options
+	conditions []condition
+	parser     *parser
+	cells      []cell
 
 	remarks     remarks
 	headerDoubt string
@@ -47,7 +47,10 @@ type Reader struct {
 // NewReader tells the format from the content, and reads up to the first row.
 func NewReader(input io.Reader, board *ranking.Settings, options Options) (_ *Reader, err error) {
 	r := &Reader{options: options, remarks: remarks{board: board, places: places{order: board.Order}}}
-	if r.columns, err = columnsOf(board).chosen(options); err != nil {
+	if r.conditions, err = conditionsOf(options.Where); err != nil {
+		return nil, err
+	}
+	if r.columns, err = columnsOf(board).chosen(options, r.conditions); err != nil {
 		return nil, err
 	}
 	if r.parser, err = newParser(board, options); err != nil {
@@ -127,8 +130,8 @@ func (r *Reader) nextWanted() error {
 }
 
 func (r *Reader) meetsConditions() bool {
-	for field := len(r.columns) - len(r.options.Where); field < len(r.columns); field++ {
-		if !strings.EqualFold(r.cells[field].text, r.options.Where[r.columns[field].headings[0]]) {
+	for i, cell := range r.cells[len(r.cells)-len(r.conditions):] {
+		if !r.conditions[i].admits(cell.text) {
 			return false
 		}
 	}

@@ -3,7 +3,6 @@ package scorefile
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tiebreak/tiebreak/ranking"
@@ -87,7 +86,7 @@ func (r *remarks) noteLayout(l *layout) {
 
 // noteRow refuses a row that totals the others.
 func (r *remarks) noteRow(row Row, s shape, place cell) error {
-	score, _ := strconv.ParseFloat(row.Score.String(), 64)
+	score := approximate(row.Score)
 	if r.total.isStatedBy(row, score) {
 		return errTotalRow
 	}
@@ -115,7 +114,7 @@ func (r *remarks) notes() (notes []string) {
 }
 
 func (r *remarks) doubts() []string {
-	doubts := r.places.doubts(r.hasSegments)
+	doubts := r.places.doubts(r.hasSegments || r.board.Aggregation == ranking.Sum)
 	if r.short.Count > 0 {
 		doubts = append(doubts, fmt.Sprintf("the table has %d columns, and fewer cells in %s: %s. "+
 			"If a value such as 1,234 was split, put it in quotes; if cells are empty, add their delimiters.", r.wanted, Rows(r.short.Count), &r.short))

@@ -23,17 +23,17 @@ var (
 )
 
 // lacks refuses a file for a field that it does not have, and for the score too if that is also missing.
-// below has the cells of the first row, if there is one.
-func (l *layout) lacks(field Field, complaint string, below []string) error {
-	advice := "choose one with " + l.suggestion(field, below)
+// below has the first rows, as far as they are known.
+func (l *layout) lacks(field Field, complaint string, below [][]string) error {
+	advice := "choose one, as with " + l.suggestion(field, below)
 	if field == PlayerID && !l.has(Score) {
 		advice += " " + l.suggestion(Score, below)
 	}
 	switch {
-	case l.columns[field].name == "":
+	case l.columns[field].isCondition():
 		advice = "correct --where"
 	case l.hasOrder && !l.has(PlayerID) && !l.has(Score) && l.looksLikeARow():
-		id, score := l.guess(PlayerID, l.headings), l.guess(Score, l.headings)
+		id, score := l.guess(PlayerID, [][]string{l.headings}), l.guess(Score, [][]string{l.headings})
 		advice = fmt.Sprintf("add a header, or pass --no-header --column playerId=%d --column score=%d", max(id, 0)+1, score+1)
 	}
 	return fmt.Errorf("%s %.40q, only %s: %s", complaint, l.columns[field].headings[0], quoteAll(l.headings), advice)
@@ -57,23 +57,45 @@ func (l *layout) usual(field Field) int {
 	return -1
 }
 
-// guess picks a cell of a row: for the score the first clock time or else the last number, and for an id the first text.
-func (l *layout) guess(field Field, row []string) int {
-	found := -1
-	for at, text := range row[:min(len(row), len(l.headings))] {
-		switch isNumber := numberLike.MatchString(text); {
-		case slices.Contains(l.cellsOf[finishingPlace], at), l.reads(at):
-		case field == PlayerID && !isNumber && text != "", field == Score && isNumber && strings.Contains(text, ":"):
+// guess picks a free column by its cells: for the score one that the rows are sorted by, or else the last of numbers;
+// for an id or a name, the first of text.
+func (l *layout) guess(field Field, rows [][]string) int {
+	lastOfNumbers := -1
+	for at := range l.headings {
+		if len(rows) == 0 || at >= len(rows[0]) || rows[0][at] == "" || l.reads(at) || slices.Contains(l.cellsOf[finishingPlace], at) {
+			continue
+		}
+		switch isNumber := numberLike.MatchString(rows[0][at]); {
+		case (field == PlayerID || field == Name) && !isNumber, field == Score && isNumber && isSortedBy(rows, at):
 			return at
 		case field == Score && isNumber:
-			found = at
+			lastOfNumbers = at
 		}
 	}
-	return found
+	return lastOfNumbers
+}
+
+// isSortedBy is false of a column that only counts the rows, or hardly changes.
+func isSortedBy(rows [][]string, column int) bool {
+	var values []float64
+	for _, row := range rows {
+		if column < len(row) {
+			if value, err := readAnyValue(row[column]); err == nil {
+				values = append(values, approximate(value))
+			}
+		}
+	}
+	if values = slices.Compact(values); len(values) < max(len(rows)/3, 3) {
+		return false
+	}
+	if values[0] > values[1] {
+		slices.Reverse(values)
+	}
+	return slices.IsSorted(values) && values[len(values)-1]-values[0] != float64(len(rows)-1)
 }
 
 // suggestion returns a flag that is safe to paste into a shell.
-func (l *layout) suggestion(field Field, below []string) string {
+func (l *layout) suggestion(field Field, below [][]string) string {
 	at := l.usual(field)
 	if at < 0 {
 		at = l.guess(field, below)

@@ -3,6 +3,7 @@ package scorefile
 import (
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -16,14 +17,25 @@ type words map[string]ranking.Score
 func wordsOf(given map[string]string) (words, error) {
 	all := words{}
 	for text, number := range given {
-		reader := valueReader{numbers: newNumberReader(point), takesClockTimes: true, precision: precision{isRounded: true, decimals: 1}}
-		value, err := reader.read(cell{text: strings.TrimSpace(number)}, func() string { return "" })
+		value, err := readAnyValue(strings.TrimSpace(number))
 		if err != nil {
 			return nil, fmt.Errorf("--word: %.40q is not a number, in %s", number, shellWord(text+"="+number))
 		}
 		all[strings.ToLower(strings.TrimSpace(text))] = value
 	}
 	return all, nil
+}
+
+// readAnyValue reads a clock time, or a number with a decimal point, that belongs to no column.
+func readAnyValue(text string) (ranking.Score, error) {
+	reader := valueReader{numbers: newNumberReader(point), takesClockTimes: true}
+	return reader.read(cell{text: text}, nil)
+}
+
+// approximate is for doubts and guesses, which need not be exact.
+func approximate(score ranking.Score) float64 {
+	value, _ := strconv.ParseFloat(score.String(), 64)
+	return value
 }
 
 // valueReader reads one column of scores or tiebreakers.

@@ -2,6 +2,9 @@ package scorefile
 
 import (
 	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -12,8 +15,12 @@ import (
 )
 
 func write(t *testing.T, format string, board *ranking.Settings, rows []Row) string {
+	return writeIn(t, Style{Format: format}, board, rows)
+}
+
+func writeIn(t *testing.T, style Style, board *ranking.Settings, rows []Row) string {
 	var file strings.Builder
-	writer := NewWriter(&file, Style{Format: format}, board)
+	writer := NewWriter(&file, style, board)
 	for i, row := range rows {
 		writer.Write(i+1, row)
 	}
@@ -42,23 +49,55 @@ func TestWrittenForms(t *testing.T) {
 `, write(t, "jsonl", board, rows))
 }
 
-func TestTextStaysText(t *testing.T) {
-	board := &ranking.Settings{Tiebreakers: []ranking.Tiebreaker{{Name: "=1+1"}, {Name: "Score"}, {Name: "rank"}, {Name: `a;b;"c"`}}}
-	var rows []Row
-	for _, id := range []string{
-		"=SUM(A1:A9)", "+1", "-1", "@kim", "＝1", " =1", "kim ", " ", "'=1", "''=1", "'t Hooft", "'", `a,"b"`, "007", "1.5E+10", "{}",
-	} {
-		columns := []ranking.Score{ranking.Whole(1), ranking.Whole(2), ranking.Whole(3), ranking.Whole(4)}
-		rows = append(rows, Row{PlayerID: id, Tiebreakers: columns, AchievedAt: &moment})
+func TestTheWrittenFormOfARace(t *testing.T) {
+	board := &ranking.Settings{
+		Format: ranking.Duration, Decimals: 1, Tiebreakers: []ranking.Tiebreaker{{Name: "gun", Decimals: 2}},
+		Segments: []ranking.Segment{{Name: "club"}, {Name: "rank"}},
 	}
-	requireRoundTrip(t, board, rows)
+	rows := []Row{{
+		PlayerID: "7", Name: "Zoë", Score: ranking.ScoreFromUnits(37305, 1), Tiebreakers: []ranking.Score{ranking.Whole(3731)}, AchievedAt: &moment,
+		Segments: []ranking.SegmentValue{{Name: "club", Value: new("Owls")}, {Name: "rank"}},
+	}}
+	require.Equal(t, "\ufeff"+`rank,playerId,name,score,gun,achievedAt,metadata,club,segment.rank,display
+1,7,Zoë,3730.5,3731.00,2026-03-14T09:30:00.000120Z,,Owls,,1:02:10.5
+`, writeIn(t, Style{Format: "csv", Names: true, Excel: true}, board, rows))
+}
 
-	records, err := csv.NewReader(strings.NewReader(write(t, "csv", board, rows))).ReadAll()
-	require.NoError(t, err)
-	for _, record := range records {
-		for _, cell := range record {
-			require.NotRegexp(t, `^\s*[-=+@＝]`, cell)
+func TestTextStaysText(t *testing.T) {
+	board := &ranking.Settings{Format: ranking.Duration}
+	for _, name := range []string{"=1+1", "Score", "rank", `a;=b;"c"`, "name", "place"} {
+		board.Tiebreakers = append(board.Tiebreakers, ranking.Tiebreaker{Name: name})
+	}
+	for _, name := range []string{"-club", "Club", "name", "score", "display", "_"} {
+		board.Segments = append(board.Segments, ranking.Segment{Name: name})
+	}
+	var rows []Row
+	for _, text := range []string{
+		"=SUM(A1:A9)", "+1", "-1", "@kim", "＝1", " =1", "kim ", " ", "'=1", "''=1", "'t Hooft", "'", `a,"b"`, "007", "1.5E+10", "1E+14", "{}",
+		"a;=1+1", "a;'=1", `a;"=1`, "a; @b;-c", ";=", "a;b", "a;'b", `\u003b;=`,
+	} {
+		metadata, _ := json.Marshal(map[string]string{text: text})
+		row := Row{PlayerID: text, Name: text, AchievedAt: &moment, Metadata: metadata}
+		for i, segment := range board.Segments {
+			row.Tiebreakers = append(row.Tiebreakers, ranking.Whole(int64(i)))
+			row.Segments = append(row.Segments, ranking.SegmentValue{Name: segment.Name, Value: new(fmt.Sprint(text, i))})
 		}
+		rows = append(rows, row)
+	}
+	for _, format := range []string{"csv", "jsonl"} {
+		reader, read, err := readThrough(strings.NewReader(writeIn(t, Style{Format: format, Names: true}, board, rows)), board, Options{Names: true})
+		require.NoError(t, err)
+		require.Equal(t, describe(rows), describe(read))
+		require.Equal(t, describePlayers(rows), describePlayers(read))
+		require.Empty(t, append(reader.Notes(), reader.Warnings()...))
+	}
+
+	const formula = `^[\s"]*[-=+@＝]`
+	file := writeIn(t, Style{Format: "csv", Names: true}, board, rows)
+	records, err := csv.NewReader(strings.NewReader(file)).ReadAll()
+	require.NoError(t, err)
+	for _, cell := range append(slices.Concat(records...), strings.Split(file, ";")...) {
+		require.NotRegexp(t, formula, cell)
 	}
 }
 
