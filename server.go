@@ -17,6 +17,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/tiebreak/tiebreak/graph/schema"
+	"github.com/tiebreak/tiebreak/internal/apply"
 	"github.com/tiebreak/tiebreak/internal/auth"
 	"github.com/tiebreak/tiebreak/internal/migrate"
 	"github.com/tiebreak/tiebreak/internal/serve"
@@ -35,6 +36,7 @@ Examples:
 
 type cli struct {
 	Serve   serve.Command          `cmd:"" default:"withargs" help:"Run the server. This is the default command."`
+	Apply   apply.Command          `cmd:"" help:"Create and update boards to match a YAML file."`
 	Import  transfer.ImportCommand `cmd:"" help:"Load scores from a file or a sorted set into a board."`
 	Export  transfer.ExportCommand `cmd:"" help:"Write a board to stdout, as CSV or JSON Lines."`
 	Migrate migrate.Command        `cmd:"" help:"Convert a plain sorted set to COMPOSITE, in place."`
