@@ -2,7 +2,8 @@
 import { poll, request } from "./api.js";
 import { splitIntoBins, toScoreText, toUnits } from "./bins.js";
 import { el, fill, keyedList, part } from "./dom.js";
-import { formatPlayers, formatScore } from "./format.js";
+import { formatPlayers } from "./format.js";
+import { displayScore } from "./scores.js";
 
 /** @typedef {{index: number, min: string, max: string, count: number, height: number, followed: boolean}} Bar */
 
@@ -39,7 +40,11 @@ async function readBars({ name, at, settings }, playerId) {
   /** @type {number[]} */
   const counts = Object.values((await request(query, { name, at, ...bounds })).leaderboard ?? {});
   const tallest = Math.max(1, ...counts);
-  return counts.map((count, index) => ({ ...bins[index], index, count, height: count / tallest }));
+  return counts.map((count, index) => {
+    const { min, max, followed } = bins[index];
+    const labels = { min: displayScore(settings, min), max: displayScore(settings, max) };
+    return { ...labels, followed, index, count, height: count / tallest };
+  });
 }
 
 function createBar() {
@@ -47,7 +52,7 @@ function createBar() {
   return {
     element,
     update(/** @type {Bar} */ { min, max, count, height, followed }) {
-      const range = min === max ? formatScore(min) : `${formatScore(min)} to ${formatScore(max)}`;
+      const range = min === max ? min : `${min} to ${max}`;
       element.title = element.ariaLabel = `${range}: ${formatPlayers(count)}`;
       element.className = count === 0 ? "vacant" : followed ? "followed" : "";
       element.style.setProperty("--height", String(height));
@@ -65,7 +70,7 @@ export function createChart(board) {
   function show(bars) {
     showBars(bars);
     const ends = bars.length > 0 ? [bars[0].min, bars[bars.length - 1].max] : [];
-    fill(part("axis"), ...ends.map((score) => el("span", {}, formatScore(score))));
+    fill(part("axis"), ...ends.map((score) => el("span", {}, score)));
   }
   show([]);
   return (/** @type {string | null} */ playerId, /** @type {AbortSignal} */ signal) =>

@@ -9,10 +9,11 @@
  * @property {Player} player
  * @property {number} rank
  * @property {string} scoreText
+ * @property {string} display
  * @property {ExactNumber[]} tiebreakers
  * @property {string} achievedAt
  */
-export const entryFields = "player { playerId name } rank scoreText tiebreakers achievedAt";
+export const entryFields = "player { playerId name } rank scoreText display tiebreakers achievedAt";
 
 /**
  * @typedef {object} Page
@@ -29,10 +30,14 @@ export const pageFields = `nodes { ${entryFields} } totalCount pageInfo { hasNex
  * @property {"BEST" | "LATEST" | "SUM"} aggregation
  * @property {"UNIQUE" | "SHARED" | "DENSE"} ranks
  * @property {number} decimals
- * @property {{name: string, order: "DESC" | "ASC"}[]} tiebreakers
+ * @property {"NUMBER" | "DURATION"} format
+ * @property {ExactNumber | null} minScore
+ * @property {ExactNumber | null} maxScore
+ * @property {{name: string, order: "DESC" | "ASC", decimals: number}[]} tiebreakers
  * @property {"PUBLIC" | "PLAYERS" | "PRIVATE"} visibility
  */
-export const settingsFields = "id title order aggregation ranks decimals tiebreakers { name order } visibility";
+export const settingsFields = `id title order aggregation ranks decimals format minScore maxScore visibility
+  tiebreakers { name order decimals }`;
 
 /**
  * One board in one period.

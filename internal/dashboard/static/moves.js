@@ -1,14 +1,15 @@
 // The feed of recent moves.
 import { refresh } from "./api.js";
 import { el, keyedList, part } from "./dom.js";
-import { formatNumber, formatScore, nameOf, shift } from "./format.js";
+import { formatNumber, nameOf, shift } from "./format.js";
 import { every } from "./scope.js";
+import { displayEntry, displayScore, isTimed } from "./scores.js";
 import { subscribe } from "./socket.js";
 
 const movesShown = 8;
 const query = `subscription Moves($name: String!, $after: Version) {
   rankChanged(leaderboard: $name, top: 100, after: $after) {
-    kind version period { start } previousRank player { playerId name } entry { rank scoreText }
+    kind version period { start } previousRank previousScore player { playerId name } entry { rank display }
   }
 }`;
 
@@ -18,8 +19,9 @@ const query = `subscription Moves($name: String!, $after: Version) {
  * @property {number} version
  * @property {{start: string} | null} period
  * @property {number | null} previousRank
+ * @property {import("./json.js").ExactNumber | null} previousScore
  * @property {import("./model.js").Player | null} player
- * @property {{rank: number, scoreText: string} | null} entry
+ * @property {{rank: number, display: string} | null} entry
  */
 
 /** @type {Record<string, string>} */
@@ -30,7 +32,7 @@ const notes = { SYNC: "Some moves may have been missed.", RESET: "The table star
  * @param {(playerId: string, from: number, to: number) => void} onMove
  * @param {AbortSignal} signal
  */
-export function showMoves({ name }, onMove, signal) {
+export function showMoves({ name, settings }, onMove, signal) {
   /** @type {Change[]} */
   let changes = [];
   /** @type {number | null} */
@@ -51,19 +53,28 @@ export function showMoves({ name }, onMove, signal) {
   });
 
   // Drawn on a timer, because a busy board sends more changes than there are frames.
-  const showItems = keyedList(part("moves"), (change) => `${change.kind} ${change.version}`, createItem);
+  const showItems = keyedList(
+    part("moves"),
+    (/** @type {Change} */ change) => `${change.kind} ${change.version}`,
+    (change) => createItem(settings, change),
+  );
   every(300, signal, () => showItems(changes));
 }
 
-/** @param {Change} change */
-function createItem({ kind, player, entry, previousRank }) {
+/**
+ * @param {import("./model.js").Settings} settings
+ * @param {Change} change
+ */
+function createItem(settings, { kind, player, entry, previousRank, previousScore }) {
   if (!player) return { element: el("li", { className: "note" }, notes[kind]) };
   const name = el("bdi", { className: "name" }, nameOf(player));
   if (!entry) return { element: el("li", {}, el("span", { className: "shift down" }, "out"), name) };
 
   const places = previousRank && previousRank - entry.rank;
   const standstill = el("span", { className: places === null ? "shift new" : "shift" }, places === null ? "new" : "–");
-  const score = el("span", { className: "score" }, formatScore(entry.scoreText));
+  const previous = isTimed(settings) && previousScore !== null && displayScore(settings, previousScore);
+  const was = previous && previous !== entry.display && el("small", {}, ` was ${previous}`);
+  const score = el("span", { className: "score" }, displayEntry(settings, entry), was);
   const rank = el("b", {}, `#${formatNumber(entry.rank)}`);
   return { element: el("li", {}, places ? shift(places) : standstill, name, score, rank) };
 }

@@ -2,7 +2,8 @@
 import { request } from "./api.js";
 import { ask, textField } from "./dialog.js";
 import { toast } from "./dom.js";
-import { formatNumber, formatScore, nameOf } from "./format.js";
+import { formatNumber, nameOf } from "./format.js";
+import { displayEntry } from "./scores.js";
 
 /** @typedef {import("./model.js").Board} Board */
 /** @typedef {import("./model.js").Entry} Entry */
@@ -36,11 +37,15 @@ const scoreInput = (board, values) => ({
   tiebreakers: board.settings.tiebreakers.map((_, i) => values[`tiebreaker${i}`]),
 });
 
-const submissionFields = "changed entry { rank scoreText player { playerId name } }";
+const submissionFields = "changed entry { rank display player { playerId name } }";
 
-/** @param {{changed: boolean, entry: Entry}} submission */
-function announce({ changed, entry: { player, rank, scoreText } }) {
-  toast(`${nameOf(player)} ${changed ? "is" : "stays"} at rank ${formatNumber(rank)} with ${formatScore(scoreText)}.`);
+/**
+ * @param {Board} board
+ * @param {{changed: boolean, entry: Entry}} submission
+ */
+function announce(board, { changed, entry }) {
+  const standing = `at rank ${formatNumber(entry.rank)} with ${displayEntry(board.settings, entry)}`;
+  toast(`${nameOf(entry.player)} ${changed ? "is" : "stays"} ${standing}.`);
 }
 
 /**
@@ -58,7 +63,7 @@ export function submitScore(board, suggestedId) {
     async run(values) {
       const input = { ...scoreInput(board, values), playerId: values.playerId, idempotencyKey };
       const mutation = `mutation ($input: SubmitScoreInput!) { submitScore(input: $input) { ${submissionFields} } }`;
-      announce((await request(mutation, { input })).submitScore);
+      announce(board, (await request(mutation, { input })).submitScore);
     },
   });
 }
@@ -71,14 +76,14 @@ export function submitScore(board, suggestedId) {
 export function correctScore(board, entry) {
   ask({
     title: `Correct the score of ${fullName(entry.player)}?`,
-    description: `This replaces ${formatScore(entry.scoreText)}, and keeps the time at which it was achieved.`,
+    description: `This replaces ${displayEntry(board.settings, entry)}, and keeps the time at which it was achieved.`,
     fields: scoreFields(board, entry),
     action: "Replace score",
     destructive: true,
     async run(values) {
       const input = { ...scoreInput(board, values), playerId: entry.player.playerId, periodAt: entry.achievedAt };
       const mutation = `mutation ($input: SetScoreInput!) { setScore(input: $input) { ${submissionFields} } }`;
-      announce((await request(mutation, { input })).setScore);
+      announce(board, (await request(mutation, { input })).setScore);
     },
   });
 }
@@ -87,10 +92,12 @@ export function correctScore(board, entry) {
  * @param {Board} board
  * @param {Entry} entry
  */
-export function removeEntry(board, { player, scoreText, achievedAt }) {
+export function removeEntry(board, entry) {
+  const { player, achievedAt } = entry;
+  const score = displayEntry(board.settings, entry);
   ask({
     title: `Remove the entry of ${fullName(player)}?`,
-    description: `This deletes their score of ${formatScore(scoreText)}. It cannot be undone, but they can score again.`,
+    description: `This deletes their score of ${score}. It cannot be undone, but they can score again.`,
     action: "Remove entry",
     destructive: true,
     async run() {

@@ -1,10 +1,11 @@
 // The card of the followed player.
 import { poll, request } from "./api.js";
 import { el, fill, part, setLink, setText } from "./dom.js";
-import { formatNumber, formatScore, identity } from "./format.js";
+import { formatNumber, identity } from "./format.js";
 import { entryFields } from "./model.js";
 import { banPlayer, correctScore, removeEntry } from "./player-actions.js";
 import { linkToPlayer } from "./route.js";
+import { displayEntry } from "./scores.js";
 import { subscribe } from "./socket.js";
 
 /** @typedef {import("./model.js").Entry & {topPercent: number, metadata: object | null}} Standing */
@@ -37,7 +38,7 @@ export function showPlayer(board, playerId, signal) {
     part("player").hidden = false;
     fill(part("player-identity"), ...identity(player));
     const figures = entry
-      ? { Rank: formatNumber(entry.rank), Score: formatScore(entry.scoreText), Top: `${percent(entry)}%` }
+      ? { Rank: formatNumber(entry.rank), Score: displayEntry(board.settings, entry), Top: `${percent(entry)}%` }
       : { Rank: "No entry" };
     fill(
       part("player-figures"),

@@ -29,7 +29,7 @@ const rowsAround = `query Rows($name: String!, $at: Time, $rows: Int!, $player: 
  * @param {AbortSignal} signal
  */
 export function showStandings(board, signal) {
-  const table = createTable(board.settings);
+  const table = createTable(board, signal);
   const restart = restarter(signal);
   showPager({ nodes: [], totalCount: 0, pageInfo: { hasNextPage: false } }, { player: null, page: 1, rows: 0 });
   part("no-rows").hidden = true;

@@ -1,7 +1,9 @@
 // The table's rows, which slide to their new places and show how far they moved.
 import { el, fill, keyedList, part } from "./dom.js";
-import { age, formatNumber, formatScore, identity, shift } from "./format.js";
+import { fitTimes } from "./fit.js";
+import { age, formatNumber, identity, shift } from "./format.js";
 import { linkToPlayer } from "./route.js";
+import { displayEntry, displayTiebreakers, isTimed } from "./scores.js";
 
 /** @typedef {import("./model.js").Entry} Entry */
 /** @typedef {{entry: Entry, tied: boolean, followed: boolean, moving: boolean}} Row */
@@ -11,8 +13,11 @@ const shiftShownMs = 6000;
 const originKeptMs = 3000;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-/** @param {import("./model.js").Settings} settings */
-export function createTable(settings) {
+/**
+ * @param {import("./model.js").Board} board
+ * @param {AbortSignal} signal
+ */
+export function createTable({ settings }, signal) {
   const heading = (/** @type {string} */ className, /** @type {string} */ label) =>
     el("th", { className, scope: "col" }, label);
   fill(
@@ -34,9 +39,12 @@ export function createTable(settings) {
   const showRows = keyedList(
     body,
     (/** @type {Row} */ row) => row.entry.player.playerId,
-    (row) => createRow(origins.get(row.entry.player.playerId)),
+    (row) => createRow(settings, origins.get(row.entry.player.playerId)),
   );
   let rowsById = showRows([]);
+  const fit = () => isTimed(settings) && fitTimes();
+  addEventListener("resize", fit, { signal });
+  signal.addEventListener("abort", () => part("table").style.removeProperty("--fit"));
 
   return {
     /**
@@ -67,7 +75,10 @@ export function createTable(settings) {
         followed: entry.player.playerId === followedId,
         moving,
       }));
-      const change = () => (rowsById = showRows(rows));
+      const change = () => {
+        rowsById = showRows(rows);
+        fit();
+      };
       if (moving && !reducedMotion.matches) slideDuring(body, change);
       else change();
     },
@@ -95,8 +106,11 @@ function slideDuring(body, change) {
   }
 }
 
-/** @param {number | undefined} lastRank */
-function createRow(lastRank) {
+/**
+ * @param {import("./model.js").Settings} settings
+ * @param {number | undefined} lastRank
+ */
+function createRow(settings, lastRank) {
   const link = el("a", { className: "identity" });
   const rank = el("td", { className: "rank" });
   const player = el("th", { className: "player", scope: "row" }, link);
@@ -130,9 +144,10 @@ function createRow(lastRank) {
       fill(link, ...identity(entry.player));
       while (moved.nextSibling) moved.nextSibling.remove();
       const tie = tied && el("span", { className: "tie", title: "Equal scores are listed earliest first" }, "tie");
+      const score = el("data", { value: entry.scoreText }, displayEntry(settings, entry));
       moved.after(
-        el("td", { className: "score" }, tie, el("data", { value: entry.scoreText }, formatScore(entry.scoreText))),
-        ...entry.tiebreakers.map((value) => el("td", { className: "tiebreaker" }, formatNumber(value))),
+        el("td", { className: "score" }, tie, score),
+        ...displayTiebreakers(settings, entry).map((text) => el("td", { className: "tiebreaker" }, text)),
         el("td", { className: "achieved" }, age(entry.achievedAt)),
       );
     },

@@ -1,0 +1,58 @@
+// Scores and tiebreakers in a board's own format: how they are shown, and how a typed one is read.
+import { fromClock, toClock } from "./clock.js";
+import { formatScore } from "./format.js";
+
+/** @typedef {import("./model.js").Settings} Settings */
+/** @typedef {import("./json.js").ExactNumber} ExactNumber */
+
+/** @param {Settings} settings */
+export const isTimed = (settings) => settings.format === "DURATION";
+
+/**
+ * Pads a number to the form of `scoreText`.
+ * @param {ExactNumber} number
+ * @param {number} decimals
+ */
+export function withDecimals(number, decimals) {
+  const format = new Intl.NumberFormat("en", {
+    useGrouping: false,
+    minimumFractionDigits: decimals,
+    maximumFractionDigits: decimals,
+  });
+  return format.format(/** @type {`${number}`} */ (JSON.stringify(number)));
+}
+
+/**
+ * An entry's score. On a NUMBER board `display` lacks only the grouping of digits.
+ * @param {Settings} settings
+ * @param {{display: string}} entry
+ */
+export const displayEntry = (settings, { display }) => (isTimed(settings) ? display : formatScore(display));
+
+/**
+ * A score that comes without an entry, and so without `display`.
+ * @param {Settings} settings
+ * @param {string | ExactNumber} score a string has the board's decimals already
+ */
+export function displayScore(settings, score) {
+  const text = typeof score === "string" ? score : withDecimals(score, settings.decimals);
+  return isTimed(settings) ? toClock(text) : formatScore(text);
+}
+
+/**
+ * @param {Settings} settings
+ * @param {import("./model.js").Entry} entry
+ */
+export const displayTiebreakers = (settings, entry) =>
+  settings.tiebreakers.map(({ decimals }, i) => formatScore(withDecimals(entry.tiebreakers[i], decimals)));
+
+/**
+ * Returns what to send for a typed score. The server judges any text that is not meant as a clock time.
+ * @param {Settings} settings
+ * @param {string} text
+ */
+export function readScore(settings, text) {
+  if (!text.includes(":")) return text;
+  if (isTimed(settings)) return fromClock(text);
+  throw new Error(`"${text}" looks like a time, but this board takes numbers: its format is not DURATION.`);
+}
