@@ -9,14 +9,16 @@ export function createBoard() {
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   ask({
     title: "New board",
-    description: `Only the title and visibility can be changed later. Periods follow the clock in ${timeZone}.`,
+    description: `Only the title, format, rounding and visibility can be changed later. Periods follow the clock in ${timeZone}.`,
     fields: [
       textField("name", "Name in the API", { required: true, placeholder: "high-scores" }),
       textField("title", "Title (optional)", { placeholder: "High scores" }),
       choiceField("order", "Order", ruleLabels.order),
       choiceField("aggregation", "Several scores", ruleLabels.aggregation),
       choiceField("ranks", "Equal scores", ruleLabels.ranks),
+      choiceField("format", "Format", ruleLabels.format),
       choiceField("decimals", "Decimals", Object.fromEntries([..."0123456789"].map((digit) => [digit, digit]))),
+      choiceField("rounding", "Rounding", ruleLabels.rounding),
       choiceField("unit", "Starts afresh", {
         "": "Never",
         MINUTE: "Every minute",

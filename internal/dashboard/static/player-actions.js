@@ -3,6 +3,7 @@ import { request } from "./api.js";
 import { ask, textField } from "./dialog.js";
 import { toast } from "./dom.js";
 import { formatNumber, nameOf } from "./format.js";
+import { explainBounds, scoreFields, scoreInput } from "./score-form.js";
 import { displayEntry } from "./scores.js";
 
 /** @typedef {import("./model.js").Board} Board */
@@ -14,28 +15,6 @@ import { displayEntry } from "./scores.js";
  * @param {Player} player
  */
 const fullName = ({ name, playerId }) => (name ? `${name} (${playerId})` : playerId);
-
-/**
- * @param {Board} board
- * @param {Entry} [entry]
- */
-const scoreFields = (board, entry) => [
-  textField("score", "Score", { required: true, value: entry?.scoreText ?? "" }),
-  ...board.settings.tiebreakers.map(({ name }, i) =>
-    textField(`tiebreaker${i}`, name, { required: true, value: entry ? JSON.stringify(entry.tiebreakers[i]) : "" }),
-  ),
-];
-
-/**
- * Scores travel as the strings that were typed, so no digit is lost.
- * @param {Board} board
- * @param {Record<string, string>} values
- */
-const scoreInput = (board, values) => ({
-  leaderboard: board.name,
-  score: values.score,
-  tiebreakers: board.settings.tiebreakers.map((_, i) => values[`tiebreaker${i}`]),
-});
 
 const submissionFields = "changed entry { rank display player { playerId name } }";
 
@@ -63,7 +42,8 @@ export function submitScore(board, suggestedId) {
     async run(values) {
       const input = { ...scoreInput(board, values), playerId: values.playerId, idempotencyKey };
       const mutation = `mutation ($input: SubmitScoreInput!) { submitScore(input: $input) { ${submissionFields} } }`;
-      announce(board, (await request(mutation, { input })).submitScore);
+      const { submitScore } = await request(mutation, { input }).catch((error) => explainBounds(board, error));
+      announce(board, submitScore);
     },
   });
 }

@@ -5,6 +5,8 @@ export const ruleLabels = {
   order: { DESC: "Highest wins", ASC: "Lowest wins" },
   aggregation: { BEST: "Best score counts", LATEST: "Latest score counts", SUM: "Scores add up" },
   ranks: { UNIQUE: "First come wins ties", SHARED: "Ties share: 1 2 2 4", DENSE: "Ties share: 1 2 2 3" },
+  format: { NUMBER: "Number", DURATION: "Time, such as 1:02:10" },
+  rounding: { NONE: "Refuse extra decimals", NEAREST: "To the nearest", DOWN: "Towards zero", UP: "Away from zero" },
   visibility: { PUBLIC: "Public", PLAYERS: "Players only", PRIVATE: "Private" },
 };
 
