@@ -9,11 +9,13 @@ import { showMoves } from "./moves.js";
 import { showPeriod } from "./period.js";
 import { submitScore } from "./player-actions.js";
 import { showPlayer } from "./player.js";
-import { currentRoute, linkTo, linkToBoard, onRoute } from "./route.js";
+import { currentRoute, linkTo, linkToBoard, linkToTable, onRoute } from "./route.js";
 import { describeRules } from "./rules.js";
 import { restarter } from "./scope.js";
 import { enableSearch } from "./search.js";
 import { showStandings } from "./standings.js";
+import { describeTable, whyNoTable } from "./table-choice.js";
+import { showTableSwitch } from "./table-switch.js";
 
 const query = `query Board($name: String!, $at: Time) {
   shown: leaderboard(name: $name, at: $at) { settings { ${settingsFields} } period { start end } }
@@ -27,7 +29,7 @@ const query = `query Board($name: String!, $at: Time) {
  * @param {AbortSignal} signal
  */
 export function showBoard(name, at, admin, signal) {
-  const restartPanels = restarter(signal);
+  const restartTables = restarter(signal);
   const restartPeriod = restarter(signal);
 
   async function read() {
@@ -42,26 +44,58 @@ export function showBoard(name, at, admin, signal) {
   poll(3000, signal, read, ({ shown, current, refusal }) => {
     if (!shown || !current) {
       const reason = refusal ?? `There is no board named ${name}, or reading it needs a key.`;
-      restartPanels(reason, () => showMissing(reason, Boolean(refusal && at)));
+      restartTables(reason, () =>
+        refusal && at
+          ? showMissing(reason, "Show the current period", linkTo({ at: null }))
+          : showMissing(reason, "Show all boards", linkToBoard(null)),
+      );
       return;
     }
     const ended = shown.period?.start !== current.period?.start;
     const board = { name, settings: shown.settings, at: ended ? at : null };
-    restartPanels(board, (signal) => showPanels(board, admin, signal));
+    restartTables(board, (signal) => showTables(board, admin, signal));
     restartPeriod([shown.period, current.period], (signal) => showPeriod(shown.period, current.period, signal));
   });
 }
 
 /**
- * @param {string} reason
- * @param {boolean} onlyThePeriod
+ * Shows whichever table the URL names. The switch outlives each, so that its options stay while it is in use.
+ * @param {Omit<import("./model.js").Board, "table">} whole
+ * @param {boolean} admin
+ * @param {AbortSignal} signal
  */
-function showMissing(reason, onlyThePeriod) {
+function showTables(whole, admin, signal) {
+  const restartPanels = restarter(signal);
+  onRoute(signal, ({ table }) =>
+    restartPanels(table, (signal) => {
+      const board = { ...whole, table };
+      const reason = whyNoTable(board);
+      if (reason) showMissing(reason, "Show all players", linkToTable(null));
+      else showPanels(board, admin, signal);
+    }),
+  );
+  if (!currentRoute().bare) showTableSwitch(whole, signal);
+}
+
+/**
+ * @param {string} reason
+ * @param {string} exit the label of the way out
+ * @param {string} href
+ */
+function showMissing(reason, exit, href) {
   document.title = "Tiebreak";
   setText(part("missing-reason"), reason);
-  setText(part("missing-exit"), onlyThePeriod ? "Show the current period" : "Show all boards");
-  setLink("missing-exit", onlyThePeriod ? linkTo({ at: null }) : linkToBoard(null));
+  setText(part("missing-exit"), exit);
+  setLink("missing-exit", href);
   showScreen("missing");
+}
+
+/** @param {import("./model.js").Board} board */
+function showTitle({ name, settings, table }) {
+  const title = settings.title || name;
+  const suffix = table ? ` · ${describeTable(table)}` : "";
+  document.title = `${title}${suffix} · Tiebreak`;
+  fill(part("title"), el("bdi", {}, title), suffix && el("bdi", { className: "table-name" }, suffix));
 }
 
 /**
@@ -70,12 +104,15 @@ function showMissing(reason, onlyThePeriod) {
  * @param {AbortSignal} signal
  */
 function showPanels(board, admin, signal) {
-  const title = board.settings.title || board.name;
-  document.title = `${title} · Tiebreak`;
-  setText(part("title"), title);
+  showTitle(board);
+  part("board").dataset.format = board.settings.format;
   const rules = describeRules(board.settings).map((rule) => el("li", {}, rule));
   fill(part("rules"), el("li", {}, el("code", {}, board.name)), ...rules);
-  for (const id of ["feed", "submit-score", "reset-board"]) part(id).hidden = Boolean(board.at);
+  part("feed").hidden = Boolean(board.at);
+  part("submit-score").hidden = Boolean(board.at || board.table?.teams);
+  // Under one segment's rows, these two would seem to act on that table alone.
+  part("reset-board").hidden = Boolean(board.at || board.table);
+  part("delete-board").hidden = Boolean(board.table);
   showScreen("board");
 
   const noteMove = showStandings(board, signal);
@@ -93,7 +130,7 @@ function showPanels(board, admin, signal) {
   });
   enableSearch(board, signal);
   part("banned").hidden = true;
-  if (admin) showBans(board, signal);
+  if (admin && !board.table?.teams) showBans(board, signal);
   part("submit-score").onclick = () => submitScore(board, currentRoute().player);
   part("reset-board").onclick = () => resetBoard(board.name);
   part("delete-board").onclick = () => deleteBoard(board.name);

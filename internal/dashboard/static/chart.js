@@ -1,28 +1,28 @@
 // The histogram of scores: one `count` per bar, so its cost does not grow with the board.
-import { poll, request } from "./api.js";
+import { poll } from "./api.js";
 import { splitIntoBins, toScoreText, toUnits } from "./bins.js";
 import { el, fill, keyedList, part } from "./dom.js";
-import { formatPlayers } from "./format.js";
 import { displayScore } from "./scores.js";
+import { formatEntrants, readTable } from "./table-choice.js";
 
 /** @typedef {{index: number, min: string, max: string, count: number, height: number, followed: boolean}} Bar */
 
 const mostBars = 30;
-const endsQuery = `query Ends($name: String!, $at: Time, $followed: [ID!]!) {
-  leaderboard(name: $name, at: $at) {
-    best: entries(first: 1) { nodes { scoreText } }
+const endScores = {
+  parameters: "$followed: [ID!]!",
+  fields: `best: entries(first: 1) { nodes { scoreText } }
     worst: entries(last: 1) { nodes { scoreText } }
-    followed: among(playerIds: $followed) { nodes { scoreText } }
-  }
-}`;
+    followed: among(playerIds: $followed) { nodes { scoreText } }`,
+};
 
 /**
  * @param {import("./model.js").Board} board
  * @param {string | null} playerId
  * @returns {Promise<Bar[]>}
  */
-async function readBars({ name, at, settings }, playerId) {
-  const ends = (await request(endsQuery, { name, at, followed: playerId ? [playerId] : [] })).leaderboard;
+async function readBars(board, playerId) {
+  const { settings } = board;
+  const ends = await readTable(board, endScores, { followed: playerId ? [playerId] : [] });
   const [best, worst, followed] = ["best", "worst", "followed"].map((key) => ends?.[key].nodes[0]?.scoreText);
   if (!best || !worst) return [];
   const [low, high] = [toUnits(best), toUnits(worst)].sort((a, b) => Number(a - b));
@@ -33,12 +33,11 @@ async function readBars({ name, at, settings }, playerId) {
   }));
 
   // The bounds travel as variables, so the server sees the same few documents again and again.
-  const parameters = bins.map((_, i) => `$min${i}: Score, $max${i}: Score`);
-  const fields = bins.map((_, i) => `bin${i}: count(min: $min${i}, max: $max${i})`);
+  const parameters = bins.map((_, i) => `$min${i}: Score, $max${i}: Score`).join();
+  const fields = bins.map((_, i) => `bin${i}: count(min: $min${i}, max: $max${i})`).join();
   const bounds = Object.assign({}, ...bins.map(({ min, max }, i) => ({ [`min${i}`]: min, [`max${i}`]: max })));
-  const query = `query Counts($name: String!, $at: Time, ${parameters}) { leaderboard(name: $name, at: $at) { ${fields} } }`;
   /** @type {number[]} */
-  const counts = Object.values((await request(query, { name, at, ...bounds })).leaderboard ?? {});
+  const counts = Object.values((await readTable(board, { parameters, fields }, bounds)) ?? {});
   const tallest = Math.max(1, ...counts);
   return counts.map((count, index) => {
     const { min, max, followed } = bins[index];
@@ -47,13 +46,14 @@ async function readBars({ name, at, settings }, playerId) {
   });
 }
 
-function createBar() {
+/** @param {import("./model.js").Board} board */
+function createBar(board) {
   const element = el("li", {});
   return {
     element,
     update(/** @type {Bar} */ { min, max, count, height, followed }) {
       const range = min === max ? min : `${min} to ${max}`;
-      element.title = element.ariaLabel = `${range}: ${formatPlayers(count)}`;
+      element.title = element.ariaLabel = `${range}: ${formatEntrants(board, count)}`;
       element.className = count === 0 ? "vacant" : followed ? "followed" : "";
       element.style.setProperty("--height", String(height));
     },
@@ -65,7 +65,11 @@ function createBar() {
  * @param {import("./model.js").Board} board
  */
 export function createChart(board) {
-  const showBars = keyedList(part("bars"), (/** @type {Bar} */ bar) => String(bar.index), createBar);
+  const showBars = keyedList(
+    part("bars"),
+    (/** @type {Bar} */ bar) => String(bar.index),
+    () => createBar(board),
+  );
   /** @param {Bar[]} bars */
   function show(bars) {
     showBars(bars);

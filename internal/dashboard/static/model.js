@@ -6,14 +6,22 @@
 
 /**
  * @typedef {object} Entry
- * @property {Player} player
+ * @property {string} playerId
+ * @property {{name: string | null}} player
  * @property {number} rank
  * @property {string} scoreText
  * @property {string} display
  * @property {ExactNumber[]} tiebreakers
  * @property {string} achievedAt
  */
-export const entryFields = "player { playerId name } rank scoreText display tiebreakers achievedAt";
+export const entryFields = "playerId player { name } rank scoreText display tiebreakers achievedAt";
+
+/**
+ * Whom an entry is about. Its own id counts, because a team's profile has another: SEGMENT:VALUE.
+ * @param {Pick<Entry, "playerId" | "player">} entry
+ * @returns {Player}
+ */
+export const playerOf = ({ playerId, player }) => ({ playerId, name: player.name });
 
 /**
  * @typedef {object} Page
@@ -34,15 +42,22 @@ export const pageFields = `nodes { ${entryFields} } totalCount pageInfo { hasNex
  * @property {ExactNumber | null} minScore
  * @property {ExactNumber | null} maxScore
  * @property {{name: string, order: "DESC" | "ASC", decimals: number}[]} tiebreakers
+ * @property {{name: string, teams: object | null}[]} segments
  * @property {"PUBLIC" | "PLAYERS" | "PRIVATE"} visibility
  */
 export const settingsFields = `id title order aggregation ranks decimals format minScore maxScore visibility
-  tiebreakers { name order decimals }`;
+  tiebreakers { name order decimals } segments { name teams { least } }`;
 
 /**
- * One board in one period.
+ * A `TableInput`, with one field set, or null for the whole table.
+ * @typedef {{segment?: {name: string, value: string}, teams?: string} | null} Table
+ */
+
+/**
+ * One table of a board in one period.
  * @typedef {object} Board
  * @property {string} name
  * @property {Settings} settings
+ * @property {Table} table
  * @property {string | null} at an instant of an ended period, or null for the current one
  */

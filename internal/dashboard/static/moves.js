@@ -2,14 +2,15 @@
 import { refresh } from "./api.js";
 import { el, keyedList, part } from "./dom.js";
 import { formatNumber, nameOf, shift } from "./format.js";
+import { playerOf } from "./model.js";
 import { every } from "./scope.js";
 import { displayEntry, displayScore, isTimed } from "./scores.js";
 import { subscribe } from "./socket.js";
 
 const movesShown = 8;
-const query = `subscription Moves($name: String!, $after: Version) {
-  rankChanged(leaderboard: $name, top: 100, after: $after) {
-    kind version period { start } previousRank previousScore player { playerId name } entry { rank display }
+const query = `subscription Moves($name: String!, $after: Version, $table: TableInput) {
+  rankChanged(leaderboard: $name, top: 100, after: $after, table: $table) {
+    kind version period { start } previousRank previousScore playerId player { name } entry { rank display }
   }
 }`;
 
@@ -20,7 +21,8 @@ const query = `subscription Moves($name: String!, $after: Version) {
  * @property {{start: string} | null} period
  * @property {number | null} previousRank
  * @property {import("./json.js").ExactNumber | null} previousScore
- * @property {import("./model.js").Player | null} player
+ * @property {string} playerId set whenever `player` is
+ * @property {{name: string | null} | null} player
  * @property {{rank: number, display: string} | null} entry
  */
 
@@ -32,14 +34,14 @@ const notes = { SYNC: "Some moves may have been missed.", RESET: "The table star
  * @param {(playerId: string, from: number, to: number) => void} onMove
  * @param {AbortSignal} signal
  */
-export function showMoves({ name, settings }, onMove, signal) {
+export function showMoves({ name, settings, table }, onMove, signal) {
   /** @type {Change[]} */
   let changes = [];
   /** @type {number | null} */
   let after = null;
   let currentStart = -Infinity;
 
-  const variables = () => ({ name, after });
+  const variables = () => ({ name, after, table });
   subscribe(signal, query, variables, (/** @type {{rankChanged: Change}} */ { rankChanged: change }) => {
     const opening = after === null;
     after = change.version;
@@ -48,7 +50,7 @@ export function showMoves({ name, settings }, onMove, signal) {
     currentStart = Math.max(start, currentStart);
     if (change.kind === "RESET") refresh();
     const { player, previousRank, entry } = change;
-    if (player && previousRank && entry) onMove(player.playerId, previousRank, entry.rank);
+    if (player && previousRank && entry) onMove(change.playerId, previousRank, entry.rank);
     if (player || (change.kind in notes && !opening)) changes = [change, ...changes.slice(0, movesShown - 1)];
   });
 
@@ -65,9 +67,9 @@ export function showMoves({ name, settings }, onMove, signal) {
  * @param {import("./model.js").Settings} settings
  * @param {Change} change
  */
-function createItem(settings, { kind, player, entry, previousRank, previousScore }) {
+function createItem(settings, { kind, playerId, player, entry, previousRank, previousScore }) {
   if (!player) return { element: el("li", { className: "note" }, notes[kind]) };
-  const name = el("bdi", { className: "name" }, nameOf(player));
+  const name = el("bdi", { className: "name" }, nameOf(playerOf({ playerId, player })));
   if (!entry) return { element: el("li", {}, el("span", { className: "shift down" }, "out"), name) };
 
   const places = previousRank && previousRank - entry.rank;

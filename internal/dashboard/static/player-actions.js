@@ -3,6 +3,7 @@ import { request } from "./api.js";
 import { ask, textField } from "./dialog.js";
 import { toast } from "./dom.js";
 import { formatNumber, nameOf } from "./format.js";
+import { playerOf } from "./model.js";
 import { explainBounds, scoreFields, scoreInput } from "./score-form.js";
 import { displayEntry } from "./scores.js";
 
@@ -16,15 +17,17 @@ import { displayEntry } from "./scores.js";
  */
 const fullName = ({ name, playerId }) => (name ? `${name} (${playerId})` : playerId);
 
-const submissionFields = "changed entry { rank display player { playerId name } }";
+const submissionFields = "changed entry { rank display playerId player { name } }";
 
 /**
  * @param {Board} board
  * @param {{changed: boolean, entry: Entry}} submission
  */
 function announce(board, { changed, entry }) {
-  const standing = `at rank ${formatNumber(entry.rank)} with ${displayEntry(board.settings, entry)}`;
-  toast(`${nameOf(entry.player)} ${changed ? "is" : "stays"} ${standing}.`);
+  // A submission answers with the whole table's rank, whichever table is on show.
+  const rank = formatNumber(entry.rank) + (board.table ? " overall" : "");
+  const score = displayEntry(board.settings, entry);
+  toast(`${nameOf(playerOf(entry))} ${changed ? "is" : "stays"} at rank ${rank} with ${score}.`);
 }
 
 /**
@@ -34,9 +37,11 @@ function announce(board, { changed, entry }) {
 export function submitScore(board, suggestedId) {
   // One key for the life of the form: pressing the button again after a lost answer counts the score once.
   const idempotencyKey = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const segment = board.table?.segment;
+  const listing = segment ? ` This table lists it only if the player's ${segment.name} is ${segment.value}.` : "";
   ask({
     title: "Submit a score",
-    description: `It counts on ${board.name} as one sent by a game would.`,
+    description: `It counts on ${board.name} as one sent by a game would.${listing}`,
     fields: [textField("playerId", "Player id", { required: true, value: suggestedId ?? "" }), ...scoreFields(board)],
     action: "Submit",
     async run(values) {
@@ -55,13 +60,13 @@ export function submitScore(board, suggestedId) {
  */
 export function correctScore(board, entry) {
   ask({
-    title: `Correct the score of ${fullName(entry.player)}?`,
+    title: `Correct the score of ${fullName(playerOf(entry))}?`,
     description: `This replaces ${displayEntry(board.settings, entry)}, and keeps the time at which it was achieved.`,
     fields: scoreFields(board, entry),
     action: "Replace score",
     destructive: true,
     async run(values) {
-      const input = { ...scoreInput(board, values), playerId: entry.player.playerId, periodAt: entry.achievedAt };
+      const input = { ...scoreInput(board, values), playerId: entry.playerId, periodAt: entry.achievedAt };
       const mutation = `mutation ($input: SetScoreInput!) { setScore(input: $input) { ${submissionFields} } }`;
       announce(board, (await request(mutation, { input })).setScore);
     },
@@ -73,7 +78,7 @@ export function correctScore(board, entry) {
  * @param {Entry} entry
  */
 export function removeEntry(board, entry) {
-  const { player, achievedAt } = entry;
+  const player = playerOf(entry);
   const score = displayEntry(board.settings, entry);
   ask({
     title: `Remove the entry of ${fullName(player)}?`,
@@ -84,7 +89,8 @@ export function removeEntry(board, entry) {
       const mutation = `mutation ($board: String!, $player: ID!, $at: Time!) {
         removeEntry(leaderboard: $board, playerId: $player, periodAt: $at, ifAchievedAt: $at) { changed }
       }`;
-      const { removeEntry } = await request(mutation, { board: board.name, player: player.playerId, at: achievedAt });
+      const variables = { board: board.name, player: player.playerId, at: entry.achievedAt };
+      const { removeEntry } = await request(mutation, variables);
       toast(removeEntry.changed ? "The entry is removed." : "The entry changed meanwhile, so nothing was removed.");
     },
   });

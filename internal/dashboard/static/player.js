@@ -1,22 +1,21 @@
-// The card of the followed player.
-import { poll, request } from "./api.js";
+// The card of the followed player or team.
+import { poll } from "./api.js";
 import { el, fill, part, setLink, setText } from "./dom.js";
 import { formatNumber, identity } from "./format.js";
-import { entryFields } from "./model.js";
+import { entryFields, playerOf } from "./model.js";
 import { banPlayer, correctScore, removeEntry } from "./player-actions.js";
 import { linkToPlayer } from "./route.js";
 import { displayEntry } from "./scores.js";
 import { subscribe } from "./socket.js";
+import { readTable } from "./table-choice.js";
 
 /** @typedef {import("./model.js").Entry & {topPercent: number, metadata: object | null}} Standing */
 
 const standingFields = `${entryFields} topPercent metadata`;
-const liveStanding = `subscription Standing($name: String!, $playerId: ID!) {
-  playerRankChanged(leaderboard: $name, playerId: $playerId, throttleMs: 600) { entry { ${standingFields} } }
+const liveStanding = `subscription Standing($name: String!, $playerId: ID!, $table: TableInput) {
+  playerRankChanged(leaderboard: $name, playerId: $playerId, throttleMs: 600, table: $table) { entry { ${standingFields} } }
 }`;
-const pastStanding = `query Standing($name: String!, $at: Time, $playerId: ID!) {
-  leaderboard(name: $name, at: $at) { entry(playerId: $playerId) { ${standingFields} } }
-}`;
+const pastStanding = { parameters: "$playerId: ID!", fields: `entry(playerId: $playerId) { ${standingFields} }` };
 
 const percentFormat = new Intl.NumberFormat("en", { maximumSignificantDigits: 2, roundingMode: "ceil" });
 
@@ -28,13 +27,15 @@ const percentFormat = new Intl.NumberFormat("en", { maximumSignificantDigits: 2,
 export function showPlayer(board, playerId, signal) {
   part("player").hidden = true;
   if (!playerId) return;
+  part("player").ariaLabel = board.table?.teams ? "Followed team" : "Followed player";
+  part("player-actions").hidden = Boolean(board.table?.teams);
   setLink("unfollow", linkToPlayer(null));
   /** @type {import("./model.js").Player} */
   let player = { playerId, name: null };
 
   /** @param {Standing | null | undefined} entry */
   function show(entry) {
-    player = entry?.player ?? player;
+    if (entry) player = playerOf(entry);
     part("player").hidden = false;
     fill(part("player-identity"), ...identity(player));
     const figures = entry
@@ -52,12 +53,12 @@ export function showPlayer(board, playerId, signal) {
     part("ban").onclick = () => banPlayer(board, player);
   }
 
-  const { name, at } = board;
+  const { name, at, table } = board;
   if (at) {
-    const read = () => request(pastStanding, { name, at, playerId });
-    poll(5000, signal, read, (data) => show(data.leaderboard?.entry));
+    const read = () => readTable(board, pastStanding, { playerId });
+    poll(5000, signal, read, (found) => show(found?.entry));
   } else {
-    const variables = () => ({ name, playerId });
+    const variables = () => ({ name, playerId, table });
     subscribe(signal, liveStanding, variables, (data) => show(data.playerRankChanged.entry));
   }
 }

@@ -6,6 +6,16 @@ const mostPages = 10_000_000; // keeps the offset within a GraphQL Int
 
 /** @typedef {ReturnType<typeof currentRoute>} Route */
 
+/**
+ * @param {URLSearchParams} params
+ * @returns {import("./model.js").Table}
+ */
+function tableIn(params) {
+  const [name, teams] = [params.get("segment"), params.get("teams")];
+  if (name) return { segment: { name, value: params.get("value") ?? "" } };
+  return teams ? { teams } : null;
+}
+
 export function currentRoute() {
   const params = new URLSearchParams(location.search);
   const count = (/** @type {string} */ name, /** @type {number} */ fallback, /** @type {number} */ most) =>
@@ -15,6 +25,7 @@ export function currentRoute() {
     board: params.get("board") || null,
     player: params.get("player") || null,
     at: params.get("at") || null,
+    table: tableIn(params),
     page: count("page", 1, mostPages),
     rows: count("rows", bare ? defaultRows.bare : defaultRows.full, mostRows),
     bare,
@@ -36,8 +47,23 @@ export function linkTo(changes) {
   return `?${params}`;
 }
 
+/**
+ * The parameters of a table's first page.
+ * @param {import("./model.js").Table} table
+ */
+const topOf = (table) => ({
+  segment: table?.segment?.name ?? null,
+  value: table?.segment?.value ?? null,
+  teams: table?.teams ?? null,
+  player: null,
+  page: null,
+});
+
 /** @param {string | null} board */
-export const linkToBoard = (board) => linkTo({ board, player: null, at: null, page: null });
+export const linkToBoard = (board) => linkTo({ board, at: null, ...topOf(null) });
+
+/** @param {import("./model.js").Table} table */
+export const linkToTable = (table) => linkTo(topOf(table));
 
 /** @param {string | null} player */
 export const linkToPlayer = (player) => linkTo({ player, page: null });

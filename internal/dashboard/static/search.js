@@ -1,32 +1,31 @@
 // Finding a player to follow. The API looks up ids only, so names are matched here, among the leaders.
-import { request } from "./api.js";
 import { part, toast } from "./dom.js";
 import { nameOf } from "./format.js";
+import { playerOf } from "./model.js";
 import { linkToPlayer, navigate } from "./route.js";
+import { readTable } from "./table-choice.js";
 
-const query = `query Find($name: String!, $at: Time, $text: ID!) {
-  leaderboard(name: $name, at: $at) {
-    entry(playerId: $text) { playerId }
-    entries(first: 1000) { nodes { player { playerId name } } }
-  }
-}`;
+const candidates = {
+  parameters: "$text: ID!",
+  fields: "entry(playerId: $text) { playerId } entries(first: 1000) { nodes { playerId player { name } } }",
+};
 
 /**
  * Returns the id of the best match. Text that matches nobody is taken as the id of someone yet to score.
  * @param {import("./model.js").Board} board
  * @param {string} text
  */
-async function find({ name, at }, text) {
-  const { leaderboard } = await request(query, { name, at, text });
-  if (!leaderboard || leaderboard.entry) return text;
+async function find(board, text) {
+  const found = await readTable(board, candidates, { text });
+  if (!found || found.entry) return text;
 
-  /** @type {{player: import("./model.js").Player}[]} */
-  const leaders = leaderboard.entries.nodes;
+  /** @type {import("./model.js").Player[]} */
+  const leaders = found.entries.nodes.map(playerOf);
   const wanted = text.toLowerCase();
   const findBy = (/** @type {(label: string) => boolean} */ matches) =>
-    leaders.find(({ player }) => [nameOf(player), player.playerId].some((label) => matches(label.toLowerCase())));
+    leaders.find((player) => [nameOf(player), player.playerId].some((label) => matches(label.toLowerCase())));
   const match = findBy((label) => label === wanted) ?? findBy((label) => label.includes(wanted));
-  return match?.player.playerId ?? text;
+  return match?.playerId ?? text;
 }
 
 /**
@@ -35,6 +34,8 @@ async function find({ name, at }, text) {
  */
 export function enableSearch(board, signal) {
   const form = /** @type {HTMLFormElement} */ (part("search"));
+  form.player.ariaLabel = board.table?.teams ? "Find a team" : "Find a player";
+  form.player.placeholder = `${form.player.ariaLabel} by id or name`;
   form.onsubmit = async (event) => {
     event.preventDefault();
     const text = form.player.value.trim();

@@ -1,11 +1,12 @@
 // Chooses which rows the table shows, keeps them current, and pages through them.
-import { poll, request } from "./api.js";
+import { poll } from "./api.js";
 import { part, setLink, setText } from "./dom.js";
-import { formatNumber, formatPlayers } from "./format.js";
+import { formatNumber } from "./format.js";
 import { pageFields } from "./model.js";
 import { linkTo, onRoute } from "./route.js";
 import { restarter } from "./scope.js";
 import { subscribe } from "./socket.js";
+import { formatEntrants, readTable } from "./table-choice.js";
 import { createTable } from "./table.js";
 
 /** @typedef {import("./model.js").Board} Board */
@@ -13,15 +14,17 @@ import { createTable } from "./table.js";
 /** @typedef {import("./route.js").Route} Route */
 
 // The throttle lets one slide finish before the next begins.
-const liveRows = `subscription Rows($name: String!, $rows: Int!, $player: ID) {
-  entriesChanged(leaderboard: $name, first: $rows, around: $player, throttleMs: 600) { ${pageFields} }
+const liveRows = `subscription Rows($name: String!, $rows: Int!, $player: ID, $table: TableInput) {
+  entriesChanged(leaderboard: $name, first: $rows, around: $player, throttleMs: 600, table: $table) { ${pageFields} }
 }`;
-const rowsByOffset = `query Rows($name: String!, $at: Time, $rows: Int!, $offset: Int!) {
-  leaderboard(name: $name, at: $at) { page: entries(first: $rows, offset: $offset) { ${pageFields} } }
-}`;
-const rowsAround = `query Rows($name: String!, $at: Time, $rows: Int!, $player: ID!) {
-  leaderboard(name: $name, at: $at) { page: around(playerId: $player, size: $rows) { ${pageFields} } }
-}`;
+const rowsByOffset = {
+  parameters: "$rows: Int!, $offset: Int!",
+  fields: `page: entries(first: $rows, offset: $offset) { ${pageFields} }`,
+};
+const rowsAround = {
+  parameters: "$rows: Int!, $player: ID!",
+  fields: `page: around(playerId: $player, size: $rows) { ${pageFields} }`,
+};
 
 /**
  * Returns the table's `noteMove`.
@@ -31,7 +34,8 @@ const rowsAround = `query Rows($name: String!, $at: Time, $rows: Int!, $player: 
 export function showStandings(board, signal) {
   const table = createTable(board, signal);
   const restart = restarter(signal);
-  showPager({ nodes: [], totalCount: 0, pageInfo: { hasNextPage: false } }, { player: null, page: 1, rows: 0 });
+  const nothing = { nodes: [], totalCount: 0, pageInfo: { hasNextPage: false } };
+  showPager(board, nothing, { player: null, page: 1, rows: 0 });
   part("no-rows").hidden = true;
 
   onRoute(signal, (route) =>
@@ -40,7 +44,7 @@ export function showStandings(board, signal) {
       watchRows(board, route, signal, (page) => {
         table.show(page.nodes, route.player, !first);
         first = false;
-        showPager(page, route);
+        showPager(board, page, route);
       });
     }),
   );
@@ -54,24 +58,26 @@ export function showStandings(board, signal) {
  * @param {AbortSignal} signal
  * @param {(page: Page) => void} show
  */
-function watchRows({ name, at }, { player, page, rows }, signal, show) {
+function watchRows(board, { player, page, rows }, signal, show) {
+  const { name, at, table } = board;
   if (!at && (player || page === 1)) {
-    const variables = () => ({ name, rows, player });
+    const variables = () => ({ name, rows, player, table });
     subscribe(signal, liveRows, variables, (data) => show(data.entriesChanged));
     return;
   }
   const read = () =>
     player
-      ? request(rowsAround, { name, at, rows, player })
-      : request(rowsByOffset, { name, at, rows, offset: (page - 1) * rows });
-  poll(at ? 5000 : 1000, signal, read, ({ leaderboard }) => leaderboard && show(leaderboard.page));
+      ? readTable(board, rowsAround, { rows, player })
+      : readTable(board, rowsByOffset, { rows, offset: (page - 1) * rows });
+  poll(at ? 5000 : 1000, signal, read, (found) => found && show(found.page));
 }
 
 /**
+ * @param {Board} board
  * @param {Page} page
  * @param {Pick<Route, "player" | "page" | "rows">} route
  */
-function showPager({ nodes, totalCount, pageInfo }, { player, page, rows }) {
+function showPager(board, { nodes, totalCount, pageInfo }, { player, page, rows }) {
   const linkToPage = (/** @type {number} */ number) => linkTo({ player: null, page: number > 1 ? number : null });
   setLink("top", (Boolean(player) || page > 1) && linkToPage(1));
   setLink("previous", page > 1 && linkToPage(Math.min(page - 1, Math.ceil(totalCount / rows))));
@@ -82,7 +88,7 @@ function showPager({ nodes, totalCount, pageInfo }, { player, page, rows }) {
   const span = `${formatNumber(skipped + 1)}–${formatNumber(skipped + nodes.length)} of `;
   setText(
     part("shown"),
-    totalCount === 0 ? "" : (player || nodes.length === 0 ? "" : span) + formatPlayers(totalCount),
+    totalCount === 0 ? "" : (player || nodes.length === 0 ? "" : span) + formatEntrants(board, totalCount),
   );
 
   part("no-rows").hidden = nodes.length > 0;

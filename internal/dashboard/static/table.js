@@ -2,6 +2,7 @@
 import { el, fill, keyedList, part } from "./dom.js";
 import { fitTimes } from "./fit.js";
 import { age, formatNumber, identity, shift } from "./format.js";
+import { playerOf } from "./model.js";
 import { linkToPlayer } from "./route.js";
 import { displayEntry, displayTiebreakers, isTimed } from "./scores.js";
 
@@ -17,13 +18,13 @@ const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
  * @param {import("./model.js").Board} board
  * @param {AbortSignal} signal
  */
-export function createTable({ settings }, signal) {
+export function createTable({ settings, table }, signal) {
   const heading = (/** @type {string} */ className, /** @type {string} */ label) =>
     el("th", { className, scope: "col" }, label);
   fill(
     part("columns"),
     heading("rank", "Rank"),
-    heading("player", "Player"),
+    heading("player", table?.teams ? "Team" : "Player"),
     heading("moved", "Moved"),
     heading("score", "Score"),
     ...settings.tiebreakers.map(({ name }) => heading("tiebreaker", name)),
@@ -38,8 +39,8 @@ export function createTable({ settings }, signal) {
   const body = part("rows");
   const showRows = keyedList(
     body,
-    (/** @type {Row} */ row) => row.entry.player.playerId,
-    (row) => createRow(settings, origins.get(row.entry.player.playerId)),
+    (/** @type {Row} */ row) => row.entry.playerId,
+    (row) => createRow(settings, origins.get(row.entry.playerId)),
   );
   let rowsById = showRows([]);
   const fit = () => isTimed(settings) && fitTimes();
@@ -72,7 +73,7 @@ export function createTable({ settings }, signal) {
       const rows = entries.map((entry, i) => ({
         entry,
         tied: columns[i] === columns[i - 1] || columns[i] === columns[i + 1],
-        followed: entry.player.playerId === followedId,
+        followed: entry.playerId === followedId,
         moving,
       }));
       const change = () => {
@@ -133,7 +134,7 @@ function createRow(settings, lastRank) {
     update(/** @type {Row} */ { entry, tied, followed, moving }) {
       if (moving && lastRank && lastRank !== entry.rank) showShift(lastRank - entry.rank);
       lastRank = entry.rank;
-      link.href = linkToPlayer(entry.player.playerId);
+      link.href = linkToPlayer(entry.playerId);
       element.ariaCurrent = followed ? "true" : null;
 
       const state = JSON.stringify([entry, tied]);
@@ -141,7 +142,7 @@ function createRow(settings, lastRank) {
       shown = state;
       element.dataset.rank = String(entry.rank);
       fill(rank, el("span", {}, formatNumber(entry.rank)));
-      fill(link, ...identity(entry.player));
+      fill(link, ...identity(playerOf(entry)));
       while (moved.nextSibling) moved.nextSibling.remove();
       const tie = tied && el("span", { className: "tie", title: "Equal scores are listed earliest first" }, "tie");
       const score = el("data", { value: entry.scoreText }, displayEntry(settings, entry));
