@@ -2,13 +2,19 @@
 import { part } from "./dom.js";
 import { currentRoute } from "./route.js";
 
+const mostPasses = 3;
+
 /** The full page scrolls sideways to the tiebreakers. The bare view cannot, so there they have to fit too. */
 export function fitTimes() {
   const table = part("table");
   table.style.removeProperty("--fit");
   const last = currentRoute().bare ? table : /** @type {Element} */ (table.querySelector("th.score"));
-  const needed = last.getBoundingClientRect().right - table.getBoundingClientRect().left;
   const room = /** @type {Element} */ (table.parentElement).clientWidth;
-  // `clientWidth` is rounded, and so are the widths of glyphs at the smaller size.
-  if (needed > room + 1) table.style.setProperty("--fit", String((0.98 * room) / needed));
+  // Some paddings keep their size and glyphs' widths are rounded, so one pass may fall short.
+  for (let pass = 0, fit = 1; pass < mostPasses; pass++) {
+    const needed = last.getBoundingClientRect().right - table.getBoundingClientRect().left;
+    if (Math.round(needed) <= room) return;
+    fit *= (0.98 * room) / needed;
+    table.style.setProperty("--fit", String(fit));
+  }
 }
