@@ -2,22 +2,13 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { adminKey, createBoard, serverKey, submit } from "./support/boards.js";
-import { expectTexts, launchBrowser, openPage } from "./support/browser.js";
+import { complete, expectTexts, launchBrowser, openPage, press } from "./support/browser.js";
 import { startServer } from "./support/processes.js";
 
 const [server, browser] = await Promise.all([startServer(), launchBrowser()]);
 after(() => Promise.all([browser.close(), server.stop()]));
 
 const names = "#rows .name";
-const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
-
-/** Opens a dialog with one button, fills its fields by label, and presses another. */
-async function complete(page, opener, fields, closer) {
-  await press(page, opener);
-  const dialog = page.getByRole("dialog");
-  for (const [label, value] of Object.entries(fields)) await dialog.getByLabel(label).fill(value);
-  await press(dialog, closer);
-}
 
 test("an empty server leads to the first board and its first score, and back", async (t) => {
   const page = await openPage(t, browser, server.url);

@@ -58,3 +58,23 @@ export async function expectTexts(page, selector, expected) {
   }
   assert.deepEqual(texts, expected);
 }
+
+/**
+ * @param {import("playwright-core").Page | import("playwright-core").Locator} scope
+ * @param {string} name a button's
+ */
+export const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
+
+/**
+ * Opens a dialog with one button, fills its fields by label, and presses another.
+ * @param {import("playwright-core").Page} page
+ * @param {string} opener
+ * @param {Record<string, string>} fields
+ * @param {string} closer
+ */
+export async function complete(page, opener, fields, closer) {
+  await press(page, opener);
+  const dialog = page.getByRole("dialog");
+  for (const [label, value] of Object.entries(fields)) await dialog.getByLabel(label).fill(value);
+  await press(dialog, closer);
+}
