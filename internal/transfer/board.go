@@ -33,7 +33,7 @@ const (
   }
 }`
 	// laterFields are those that the first release lacks.
-	laterFields = `settings { format rounding tiebreakers { decimals } source keepRuns segments { name values } } finalAt followers { name }`
+	laterFields = `settings { format rounding tiebreakers { decimals } source keepRuns segments { name values teams { least } } } finalAt followers { name }`
 )
 
 func describe(ctx context.Context, client *apiclient.Client, name string, at *time.Time) (*board, error) {
