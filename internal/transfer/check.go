@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,7 +24,6 @@ type checker struct {
 
 	previous     scorefile.Row
 	tiesReversed int64
-	repeats      scorefile.Tally
 }
 
 func newChecker(ctx context.Context, client *apiclient.Client, name string, replaces bool, rows *checkedRows) (*checker, error) {
@@ -37,16 +37,15 @@ func (c *checker) add(row scorefile.Row, place func(scorefile.Field) string) err
 		c.problems.add(&scorefile.Problem{Place: place(field), Cause: err})
 		return nil
 	}
-	if row.IsResult || c.replaces {
-		if earlier, isRepeat := c.players.add(row.PlayerID, row.Position.Number); isRepeat {
-			c.repeats.Add("%.40q on %s %d and %s", row.PlayerID, row.Position.Unit, earlier, row.Position)
-		}
+	isListed := row.IsResult || c.replaces
+	if isListed {
+		c.players.add(row.PlayerID)
 	}
 	if c.board.Settings.Encoding == ranking.Composite && c.reversesTie(c.previous, row) {
 		c.tiesReversed++
 	}
 	c.previous = row
-	return c.rows.addRow(row)
+	return c.rows.addRow(row, isListed)
 }
 
 // reversesTie reports whether COMPOSITE, which keeps only the second, would put b ahead of a.
@@ -55,18 +54,29 @@ func (c *checker) reversesTie(a, b scorefile.Row) bool {
 		a.AchievedAt.Unix() == b.AchievedAt.Unix() && a.PlayerID < b.PlayerID
 }
 
-// finish prints the notes, the warnings and the problems. It fails if there are problems, or if isStrict and there are warnings.
-func (c *checker) finish(stderr io.Writer, isStrict bool) error {
-	isEmpty := c.rows.count+c.problems.count == 0
-	if isEmpty {
+// addWarnings adds those that only the whole input can give.
+func (c *checker) addWarnings() error {
+	if c.rows.count+c.problems.count == 0 {
 		c.warn("the file has no rows.")
 	}
-	if c.repeats.Count > 0 {
-		c.warn("an id is repeated on %s: %s. Each id has one entry, and two people may share a name: "+
-			"if so, choose a column that tells them apart with --column playerId=HEADING.", scorefile.Rows(c.repeats.Count), &c.repeats)
+	if repeats := c.players.seal(); repeats > 0 {
+		first, err := c.players.firstRepeats(c.rows)
+		if err != nil {
+			return err
+		}
+		c.warn("an id is repeated on %s, first %s. Each id has one entry, and two people may share a name: "+
+			"if so, choose a column that tells them apart with --column playerId=HEADING.", scorefile.Rows(repeats), first)
 	}
 	if c.tiesReversed > 0 {
 		c.warn("COMPOSITE orders ties within one second by player id, which moves %s. An EXACT board keeps their order.", scorefile.Rows(c.tiesReversed))
+	}
+	return nil
+}
+
+// finish prints the notes, the warnings and the problems. It fails if there are problems, or if isStrict and there are warnings.
+func (c *checker) finish(stderr io.Writer, isStrict bool) error {
+	if err := cmp.Or(c.rows.flush(), c.addWarnings()); err != nil {
+		return err
 	}
 	for _, note := range c.notes {
 		_, _ = fmt.Fprintln(stderr, note)
@@ -77,12 +87,12 @@ func (c *checker) finish(stderr io.Writer, isStrict bool) error {
 	switch err := c.problems.report(stderr); {
 	case err != nil:
 		return err
-	case isEmpty && c.replaces:
+	case c.replaces && c.rows.count == 0:
 		return errors.New("--replace with no rows would empty the board: for that, use resetLeaderboard")
 	case isStrict && len(c.warnings) > 0:
 		return fmt.Errorf("--strict refuses an input with warnings, and the first is that %s", strings.TrimSuffix(c.warnings[0], "."))
 	}
-	return c.rows.flush()
+	return nil
 }
 
 func (c *checker) warn(format string, args ...any) {

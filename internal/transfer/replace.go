@@ -62,7 +62,10 @@ func (r *replacer) remember(ctx context.Context) error {
 }
 
 func (r *replacer) unlisted(batch []standing) []standing {
-	return slices.DeleteFunc(batch, func(s standing) bool { return r.listed.has(s.PlayerID) })
+	return slices.DeleteFunc(batch, func(s standing) bool {
+		isListed, _ := r.listed.find(s.PlayerID)
+		return isListed
+	})
 }
 
 func (r *replacer) preview() error {

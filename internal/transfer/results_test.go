@@ -94,7 +94,7 @@ func TestWarningsRefuseOnlyUnderStrict(t *testing.T) {
 	r.create("b", "")
 	for content, warning := range map[string]string{
 		"place,playerId,score\n1,ant,71\n2,bee,74":                                                  "run against the board's order",
-		csv("ant,1", "bee,2", "ant,3", "bee,4"):                                                     `an id is repeated on 2 rows: "ant" on line 2 and line 4, "bee" on line 3 and line 5`,
+		csv("ant,1", "bee,2", "ant,3", "bee,4", "ant,5"):                                            `an id is repeated on 3 rows, first "ant" on line 2 and line 4, "bee" on line 3 and line 5`,
 		"pos,playerId,score,achievedAt\n1,ant,2,2024-01-01T00:00:00Z\n2,ant,1,2024-01-01T00:00:00Z": "two people may share a name",
 		csv(): "the file has no rows",
 	} {
@@ -107,8 +107,8 @@ func TestWarningsRefuseOnlyUnderStrict(t *testing.T) {
 		require.Contains(t, r.must("import", "b", file), warning)
 	}
 	r.create("log", "")
-	r.must("import", "log", r.file("playerId,score,achievedAt\nant,1,2024-01-01\nant,2,2024-01-02\nbee,,"), "--strict", "--word", "=0")
-	require.Equal(t, []string{"ant,2", "bee,0"}, r.standings("log"))
+	r.must("import", "log", r.file("playerId,score,achievedAt\nant,1,2024-01-01\nant,2,2024-01-02\nbee,,\ncat,-,"), "--strict", "--word", "=0", "--word=-=-1")
+	require.Equal(t, []string{"ant,2", "bee,0", "cat,-1"}, r.standings("log"))
 }
 
 func TestCorrectedNamesAndSegmentsCountNoScoreAgain(t *testing.T) {

@@ -1,32 +1,73 @@
 package transfer
 
-import "hash/maphash"
+import (
+	"fmt"
+	"hash/maphash"
+	"slices"
+	"strings"
 
-// roster remembers on which line each player first stood. It keeps 64 bits of an id, so that millions fit in memory.
+	"github.com/tiebreak/tiebreak/internal/transfer/scorefile"
+)
+
+const repeatsNamed = 5
+
+// roster holds the input's player ids. It keeps 64 bits of each, so that millions fit in memory.
 type roster struct {
 	seed maphash.Seed
-	// The halves of a hash leave no padding beside a line's number.
-	lines map[[2]uint32]uint32
+	// shards are by a hash's last byte. One long list would need twice its memory each time that it grew.
+	shards [256][]uint64
 }
 
-func newRoster() *roster { return &roster{seed: maphash.MakeSeed(), lines: map[[2]uint32]uint32{}} }
+func newRoster() *roster { return &roster{seed: maphash.MakeSeed()} }
 
-func (r *roster) keyOf(playerID string) [2]uint32 {
+func (r *roster) add(playerID string) {
 	hash := maphash.String(r.seed, playerID)
-	return [2]uint32{uint32(hash), uint32(hash >> 32)}
+	r.shards[byte(hash)] = append(r.shards[byte(hash)], hash)
 }
 
-// add returns the player's earlier line, if there is one.
-func (r *roster) add(playerID string, line int) (earlier int, isRepeat bool) {
-	key := r.keyOf(playerID)
-	first, isRepeat := r.lines[key]
-	if !isRepeat {
-		r.lines[key] = uint32(line)
+// seal readies the roster for questions, and counts the ids that were added again.
+func (r *roster) seal() (repeats int) {
+	for _, hashes := range r.shards {
+		slices.Sort(hashes)
+		for i := 1; i < len(hashes); i++ {
+			if hashes[i] == hashes[i-1] {
+				repeats++
+			}
+		}
 	}
-	return int(first), isRepeat
+	return repeats
 }
 
-func (r *roster) has(playerID string) bool {
-	_, found := r.lines[r.keyOf(playerID)]
-	return found
+func (r *roster) find(playerID string) (isListed, isRepeated bool) {
+	hash := maphash.String(r.seed, playerID)
+	hashes := r.shards[byte(hash)]
+	at, isListed := slices.BinarySearch(hashes, hash)
+	return isListed, at+1 < len(hashes) && hashes[at+1] == hash
+}
+
+// firstRepeats names the first few ids that are repeated, each with its first two lines.
+func (r *roster) firstRepeats(rows *checkedRows) (string, error) {
+	var ids []string
+	positions := map[string][]scorefile.Position{}
+	err := rows.replay(func(batch []input) error {
+		for _, in := range batch {
+			known := positions[in.PlayerID]
+			if !in.IsListed || len(known) == 2 || known == nil && len(ids) == repeatsNamed {
+				continue
+			}
+			if _, isRepeated := r.find(in.PlayerID); isRepeated {
+				if positions[in.PlayerID] = append(known, in.Position); known == nil {
+					ids = append(ids, in.PlayerID)
+				}
+			}
+		}
+		return nil
+	})
+	var named []string
+	for _, id := range ids {
+		if at := positions[id]; len(at) == 2 { // unless two ids share a hash
+			named = append(named, fmt.Sprintf("%.40q on %s and %s", id, at[0], at[1]))
+		}
+	}
+	return strings.Join(named, ", "), err
 }

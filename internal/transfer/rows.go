@@ -23,8 +23,11 @@ type input struct {
 	IdempotencyKey string          `json:"idempotencyKey,omitempty"`
 	Segments       []segmentValue  `json:"segments,omitempty"`
 
-	Name           string `json:"-"`
-	ClearsMetadata bool   `json:"-"`
+	Name           string             `json:"-"`
+	ClearsMetadata bool               `json:"-"`
+	Position       scorefile.Position `json:"-"`
+	// IsListed is set if the row's id is in the [roster].
+	IsListed bool `json:"-"`
 }
 
 type segmentValue struct {
@@ -47,8 +50,11 @@ func newCheckedRows() (*checkedRows, error) {
 	return &checkedRows{spool: inputs, digest: sha256.New()}, err
 }
 
-func (r *checkedRows) addRow(row scorefile.Row) error {
-	in := input{PlayerID: row.PlayerID, Score: row.Score.String(), Metadata: row.Metadata, Name: row.Name, ClearsMetadata: row.ClearsMetadata}
+func (r *checkedRows) addRow(row scorefile.Row, isListed bool) error {
+	in := input{
+		PlayerID: row.PlayerID, Score: row.Score.String(), Metadata: row.Metadata,
+		Name: row.Name, ClearsMetadata: row.ClearsMetadata, Position: row.Position, IsListed: isListed,
+	}
 	for _, tiebreaker := range row.Tiebreakers {
 		in.Tiebreakers = append(in.Tiebreakers, tiebreaker.String())
 	}

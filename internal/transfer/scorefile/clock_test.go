@@ -27,7 +27,7 @@ func readScores(board *ranking.Settings, options Options, cells ...string) (stri
 
 func TestClockTimes(t *testing.T) {
 	for want, spellings := range map[string][]string{
-		"3598":     {"59:58", "3598", "0:59:58", "00:59:58.000", "59m 58s", "59'58", `59'58"`, "59′58″", "PT59M58S", "3598s"},
+		"3598":     {"59:58", "3598", "0:59:58", "00:59:58.000", "59m 58s", "59'58", `59'58"`, "59′58″", "PT59M58S", "3598s", "５９：５８"},
 		"3730.5":   {"1:02:10.5", "1:02:10,5", "62:10.5", "1h02m10.5s", "1h 02m 10s 500ms", `1h02'10"5`, "PT1H2M10.5S", "1.02.10,5", "62.10.5"},
 		"4500":     {"75:00", "1:15:00", "1h 15m", "PT75M"},
 		"96944":    {"26:55:44", "26h 55' 44''", "1 day, 2:55:44", "1d 02:55:44", "P1DT2H55M44S"},
@@ -95,7 +95,7 @@ func TestCellsWithoutADigit(t *testing.T) {
 	golf := &ranking.Settings{}
 	for _, text := range []string{"E", "DNF", "WD", "-", ""} {
 		_, err := readScores(golf, Options{}, "-2", text)
-		require.Regexp(t, `line 3, column 2 \(score\): .*--word `+text+`=NUMBER.*--skip-unscored`, err)
+		require.Regexp(t, `line 3, column 2 \(score\): .*--word[ =]'?`+text+`=NUMBER.*--skip-unscored`, err)
 	}
 	got, err := readScores(golf, Options{Word: map[string]string{"E": "0"}, SkipUnscored: true}, "-2", "e", "DNF", "", "½", "+3")
 	require.NoError(t, err)

@@ -19,8 +19,8 @@ var (
 	escapedSemicolons   = strings.NewReplacer(`\\`, `\\`, `\u003b`, ";")
 )
 
-// guard puts an apostrophe before text that a spreadsheet would run or that
-// reading would trim or refuse, and before text that already looks guarded.
+// guard puts an apostrophe before text that a spreadsheet would run or that reading would trim or refuse, and before text
+// that already looks guarded. A formula after a semicolon gets one more, which the first marks as not the user's own.
 func guard(text string) string {
 	if text = innerFormula.ReplaceAllString(text, ";'$1"); needsGuard(text) {
 		return "'" + text
@@ -30,11 +30,8 @@ func guard(text string) string {
 
 // unguard inverts guard, and trims any other cell. A name such as 't Hooft keeps its apostrophe.
 func unguard(cell string) string {
-	if strings.Contains(cell, ";'") {
-		cell = guardedInnerFormula.ReplaceAllString(cell, ";$1")
-	}
 	if text, guarded := strings.CutPrefix(cell, "'"); guarded && needsGuard(text) {
-		return text
+		return guardedInnerFormula.ReplaceAllString(text, ";$1")
 	}
 	return strings.TrimSpace(cell)
 }
@@ -42,7 +39,8 @@ func unguard(cell string) string {
 func needsGuard(text string) bool {
 	text = strings.TrimLeft(text, "'")
 	first, _ := utf8.DecodeRuneInString(text)
-	return text != "" && strings.ContainsRune(formulaStarts, first) || text != strings.TrimSpace(text) || roundedID.MatchString(text)
+	return text != "" && strings.ContainsRune(formulaStarts, first) || text != strings.TrimSpace(text) ||
+		roundedID.MatchString(text) || guardedInnerFormula.MatchString(text)
 }
 
 // guardJSON keeps the value the same for any reader of JSON.

@@ -14,7 +14,7 @@ import (
 )
 
 // The rows of one file have few sets of fields.
-const maxLayouts = 64
+const maxLayouts = 16
 
 // objectSource gives the text of each JSON row, and then [io.EOF].
 type objectSource interface {
@@ -29,16 +29,13 @@ type objects struct {
 	// mayLackScore lets even the first row have no score.
 	mayLackScore bool
 
-	layouts map[string]*layout
+	layouts []*layout
 	layout  *layout
 	seen    []bool // by field
 }
 
 func newObjects(source objectSource, columns columns, mayLackScore bool) *objects {
-	return &objects{
-		objectSource: source, columns: columns, mayLackScore: mayLackScore,
-		layouts: map[string]*layout{}, seen: make([]bool, len(columns)),
-	}
+	return &objects{objectSource: source, columns: columns, mayLackScore: mayLackScore, seen: make([]bool, len(columns))}
 }
 
 func (o *objects) next(cells []cell) error {
@@ -69,15 +66,12 @@ func (o *objects) next(cells []cell) error {
 }
 
 func (o *objects) adopt(keys []string) {
-	id := fmt.Sprintf("%q", keys)
-	if o.layout = o.layouts[id]; o.layout != nil {
+	if at := slices.IndexFunc(o.layouts, func(l *layout) bool { return slices.Equal(l.headings, keys) }); at >= 0 {
+		o.layout = o.layouts[at]
 		return
 	}
-	if len(o.layouts) == maxLayouts {
-		clear(o.layouts)
-	}
 	o.layout = o.columns.layoutOf(keys, false)
-	o.layouts[id] = o.layout
+	o.layouts = append(o.layouts[:min(len(o.layouts), maxLayouts)], o.layout)
 	for field := range o.seen {
 		o.seen[field] = o.seen[field] || o.layout.has(Field(field))
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 	"time"
 	"unicode/utf8"
 
@@ -12,7 +13,7 @@ import (
 
 var (
 	errNotUTF8 = errors.New(`is not UTF-8: save the file again as UTF-8 ("CSV UTF-8" in Excel)`)
-	lineBreaks = regexp.MustCompile(`\s*[\r\n]\s*`)
+	lineBreaks = regexp.MustCompile(`\s*[\t\r\n]\s*`)
 )
 
 // parser turns cells into a [Row].
@@ -99,4 +100,9 @@ func (p *parser) parseField(row *Row, field Field, cell cell, place func() strin
 }
 
 // onOneLine undoes the wrapping of a spreadsheet's cell.
-func onOneLine(text string) string { return lineBreaks.ReplaceAllString(text, " ") }
+func onOneLine(text string) string {
+	if !strings.ContainsAny(text, "\t\r\n") {
+		return text
+	}
+	return lineBreaks.ReplaceAllString(text, " ")
+}

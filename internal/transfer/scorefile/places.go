@@ -35,7 +35,7 @@ type places struct {
 	// winner is the first row in first place, and secondWinner the next with another score.
 	winner, secondWinner placed
 	// excluded are the rows that have a score, but a mark such as DQ for a place. firstMark is the first one's.
-	excluded  Tally
+	excluded  tally
 	firstMark string
 }
 
@@ -51,7 +51,7 @@ func (p *places) add(heading, text string, score float64, at Position) {
 	if found == nil {
 		if slices.Contains(unplaced, strings.ToLower(text)) {
 			p.firstMark = cmp.Or(p.firstMark, text)
-			p.excluded.Add("%s on %s", text, at)
+			p.excluded.add("%s on %s", text, at)
 		}
 		return
 	}
@@ -89,9 +89,9 @@ func (p *places) doubts(expectsContests bool) (doubts []string) {
 		doubts = append(doubts, fmt.Sprintf("the places in %.40q disagree with the order of the scores at %d of %d steps. "+
 			"If the file ranks by another column, choose that with --column score=HEADING.", p.heading, p.disagree, p.agree+p.disagree))
 	}
-	if p.excluded.Count > 0 {
-		doubts = append(doubts, fmt.Sprintf("the board will rank %s that the file gives no place: %s. To leave those out, pass --where %s.",
-			Rows(p.excluded.Count), &p.excluded, shellWord(p.heading+"!="+p.firstMark)))
+	if p.excluded.count > 0 {
+		doubts = append(doubts, fmt.Sprintf("the board will rank %s that the file gives no place: %s. To leave those out, pass %s.",
+			Rows(p.excluded.count), &p.excluded, flag("--where", p.heading+"!="+p.firstMark)))
 	}
 	if p.secondWinner.place > 0 && !expectsContests {
 		doubts = append(doubts, fmt.Sprintf("%s and %s are both in first place with different scores, so the file may hold several contests. "+

@@ -122,7 +122,7 @@ func (r *Reader) nextWanted() error {
 		case !r.parser.scores[0].isUnscored(score):
 			return nil
 		case r.options.SkipUnscored:
-			r.remarks.unscored.Add("%.20q", score)
+			r.remarks.unscored.add("%.20q", score)
 		default:
 			return &Problem{r.Place(Score), fmt.Errorf("%w, or --skip-unscored to leave such rows out", unscored(score))}
 		}

@@ -13,16 +13,16 @@ const (
 	maxQuoted   = 60
 )
 
-// Tally counts the rows that have something in common, and keeps a few different examples.
-type Tally struct {
-	Count    int
+// tally counts the rows that have something in common, and keeps a few different examples.
+type tally struct {
+	count    int
 	examples []string
 	hasMore  bool
 }
 
-// Add counts a row. It formats the example only while there is room for more.
-func (t *Tally) Add(format string, args ...any) {
-	if t.Count++; t.hasMore {
+// add counts a row. It formats the example only while there is room for more.
+func (t *tally) add(format string, args ...any) {
+	if t.count++; t.hasMore {
 		return
 	}
 	switch example := fmt.Sprintf(format, args...); {
@@ -34,8 +34,7 @@ func (t *Tally) Add(format string, args ...any) {
 	}
 }
 
-// String lists the examples.
-func (t *Tally) String() string {
+func (t *tally) String() string {
 	if t.hasMore {
 		return strings.Join(t.examples, ", ") + " and more"
 	}
@@ -58,7 +57,7 @@ type remarks struct {
 	ignored     []string
 	hasSegments bool
 
-	unscored, short Tally
+	unscored, short tally
 	unmatched       int
 	wanted          int // the cells that a short row should have
 	places          places
@@ -92,7 +91,7 @@ func (r *remarks) noteRow(row Row, s shape, place cell) error {
 	}
 	if r.hasSegments = r.hasSegments || len(row.Segments) > 0; s.cells < s.wanted {
 		r.wanted = s.wanted
-		r.short.Add("%s has %d", row.Position, s.cells)
+		r.short.add("%s has %d", row.Position, s.cells)
 	}
 	if place.text != "" {
 		r.places.add(s.layout.headings[s.layout.cellsOf[finishingPlace][0]], place.text, score, row.Position)
@@ -107,17 +106,17 @@ func (r *remarks) notes() (notes []string) {
 	if r.unmatched > 0 {
 		notes = append(notes, fmt.Sprintf("Left out %s by --where.", Rows(r.unmatched)))
 	}
-	if r.unscored.Count > 0 {
-		notes = append(notes, fmt.Sprintf("Skipped %s without a score: %s.", Rows(r.unscored.Count), &r.unscored))
+	if r.unscored.count > 0 {
+		notes = append(notes, fmt.Sprintf("Skipped %s without a score: %s.", Rows(r.unscored.count), &r.unscored))
 	}
 	return notes
 }
 
 func (r *remarks) doubts() []string {
 	doubts := r.places.doubts(r.hasSegments || r.board.Aggregation == ranking.Sum)
-	if r.short.Count > 0 {
+	if r.short.count > 0 {
 		doubts = append(doubts, fmt.Sprintf("the table has %d columns, and fewer cells in %s: %s. "+
-			"If a value such as 1,234 was split, put it in quotes; if cells are empty, add their delimiters.", r.wanted, Rows(r.short.Count), &r.short))
+			"If a value such as 1,234 was split, put it in quotes; if cells are empty, add their delimiters.", r.wanted, Rows(r.short.count), &r.short))
 	}
 	if playerID, found := r.total.suspect(); found {
 		doubts = append(doubts, fmt.Sprintf("the score of %.40q is the sum of all others. If that row is a total, leave it out.", playerID))

@@ -18,7 +18,7 @@ var usualHeadings = map[Field][]string{
 }
 
 var (
-	plainWord  = regexp.MustCompile(`^[\pL\d_.+=/-]+$`)
+	plainWord  = regexp.MustCompile(`^[\pL\d_.+/-][\pL\d_.+=/-]*$`)
 	numberLike = regexp.MustCompile(`^[+−–-]?[\d½][\d½.,:' ]*$`)
 )
 
@@ -94,7 +94,6 @@ func isSortedBy(rows [][]string, column int) bool {
 	return slices.IsSorted(values) && values[len(values)-1]-values[0] != float64(len(rows)-1)
 }
 
-// suggestion returns a flag that is safe to paste into a shell.
 func (l *layout) suggestion(field Field, below [][]string) string {
 	at := l.usual(field)
 	if at < 0 {
@@ -108,18 +107,23 @@ func (l *layout) suggestion(field Field, below [][]string) string {
 			heading = strconv.Itoa(at + 1)
 		}
 	}
-	return "--column " + shellWord(l.columns[field].name+"="+heading)
+	return flag("--column", l.columns[field].name+"="+heading)
 }
 
-func shellWord(text string) string {
-	if plainWord.MatchString(text) {
-		return text
+// flag returns a flag with a value from the file, safe to paste into a shell.
+func flag(name, value string) string {
+	separator := " "
+	if strings.HasPrefix(value, "-") {
+		separator = "="
+	}
+	if plainWord.MatchString(value) {
+		return name + separator + value
 	}
 	visible := strings.Map(func(r rune) rune {
 		if !strconv.IsPrint(r) {
 			return ' '
 		}
 		return r
-	}, text)
-	return "'" + strings.ReplaceAll(visible, "'", `'\''`) + "'"
+	}, value)
+	return name + separator + "'" + strings.ReplaceAll(visible, "'", `'\''`) + "'"
 }

@@ -1,12 +1,13 @@
 package scorefile
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/width"
 
 	"github.com/tiebreak/tiebreak/ranking"
 )
@@ -19,7 +20,7 @@ func wordsOf(given map[string]string) (words, error) {
 	for text, number := range given {
 		value, err := readAnyValue(strings.TrimSpace(number))
 		if err != nil {
-			return nil, fmt.Errorf("--word: %.40q is not a number, in %s", number, shellWord(text+"="+number))
+			return nil, fmt.Errorf("--word: %.40q is not a number, and so cannot stand for %.40q", number, text)
 		}
 		all[strings.ToLower(strings.TrimSpace(text))] = value
 	}
@@ -61,10 +62,11 @@ func (v *valueReader) isUnscored(text string) bool {
 }
 
 func unscored(text string) error {
+	word := flag("--word", fmt.Sprintf("%.40s=NUMBER", text))
 	if text == "" {
-		return errors.New("has no value: pass --word =NUMBER if an empty cell stands for one")
+		return fmt.Errorf("has no value: pass %s if an empty cell stands for one", word)
 	}
-	return fmt.Errorf("%.40q is not a number: pass --word %s if it stands for one", text, shellWord(fmt.Sprintf("%.40s=NUMBER", text)))
+	return fmt.Errorf("%.40q is not a number: pass %s if it stands for one", text, word)
 }
 
 func (v *valueReader) read(value cell, place func() string) (ranking.Score, error) {
@@ -80,7 +82,7 @@ func (v *valueReader) read(value cell, place func() string) (ranking.Score, erro
 		v.hasHadTime = v.hasHadTime || v.isDuration
 		return ranking.ParseUnrounded(value.text)
 	}
-	text := typography.Replace(value.text)
+	text := typography.Replace(width.Fold.String(value.text))
 	unsigned := strings.TrimLeft(text, "+-")
 	sign := text[:len(text)-len(unsigned)]
 	if sign == "+" && v.hasHadTime {

@@ -74,7 +74,7 @@ func TestTextStaysText(t *testing.T) {
 	var rows []Row
 	for _, text := range []string{
 		"=SUM(A1:A9)", "+1", "-1", "@kim", "＝1", " =1", "kim ", " ", "'=1", "''=1", "'t Hooft", "'", `a,"b"`, "007", "1.5E+10", "1E+14", "{}",
-		"a;=1+1", "a;'=1", `a;"=1`, "a; @b;-c", ";=", "a;b", "a;'b", `\u003b;=`,
+		"a;=1+1", "a;'=1", `a;"=1`, "a; @b;-c", ";=", "a;b", "'a;=1", "'a;'=1", "a;'b", `\u003b;=`,
 	} {
 		metadata, _ := json.Marshal(map[string]string{text: text})
 		row := Row{PlayerID: text, Name: text, AchievedAt: &moment, Metadata: metadata}
@@ -99,6 +99,12 @@ func TestTextStaysText(t *testing.T) {
 	for _, cell := range append(slices.Concat(records...), strings.Split(file, ";")...) {
 		require.NotRegexp(t, formula, cell)
 	}
+}
+
+func TestTextThatOnlyLooksGuardedStays(t *testing.T) {
+	rows, err := readAll(strings.NewReader("playerId,score\na;'=1,1\n'a;=1,1\n'a;'=1,1"), &ranking.Settings{}, Options{})
+	require.NoError(t, err)
+	require.Equal(t, []string{"a;'=1|1|", "'a;=1|1|", "a;=1|1|"}, describePlayers(rows))
 }
 
 func TestAnEmptyBoardReadsBack(t *testing.T) {
