@@ -75,7 +75,7 @@ func TestAssumingChangesNoAnswer(t *testing.T) {
 				require.NoError(t, err)
 			}
 			period := []string{"", "", "", ", periodsAgo: 0", `, at: "1950-01-01T00:00:00Z"`}[p.random.IntN(5)]
-			p.compare(role, p.query(`leaderboard(name: "`+board+`"`+period+`) <Leaderboard>`), round%2 == 0)
+			p.compare(role, p.draw("query", `leaderboard(name: "`+board+`"`+period+`) <Leaderboard>`), round%2 == 0)
 		}
 		assert.Positive(t, p.fast.assumed.Load(), role)
 	}

@@ -21,7 +21,8 @@ func TestNoRowIsLargerThanItsEstimate(t *testing.T) {
 	longest, least := strings.Repeat(`"`, 128), ranking.ScoreFromUnits(-1<<63, 0)
 	full := []byte(`{"a":"` + strings.Repeat("x", 4088) + `"}`)
 	_, err := p.boards.Create(t.Context(), ranking.Settings{
-		Name: "widest", Tiebreakers: []ranking.Tiebreaker{{Name: "a"}, {Name: "b"}, {Name: "c"}, {Name: "d"}}, Segments: []ranking.Segment{{Name: "a"}},
+		Name: "widest", Format: ranking.Duration,
+		Tiebreakers: []ranking.Tiebreaker{{Name: "a"}, {Name: "b"}, {Name: "c"}, {Name: "d"}}, Segments: []ranking.Segment{{Name: "a"}},
 	})
 	require.NoError(t, err)
 	_, err = p.boards.Submit(t.Context(), store.Submission{
@@ -33,7 +34,7 @@ func TestNoRowIsLargerThanItsEstimate(t *testing.T) {
 	require.NoError(t, err)
 
 	for range 300 {
-		query := p.random.Operation("query", `leaderboard(name: "widest") { entries(first: 1) <EntryConnection> }`)
+		query := p.draw("query", `leaderboard(name: "widest") { entries(first: 1) <EntryConnection> }`)
 		p.requireWithinEstimate(query)
 	}
 }

@@ -85,7 +85,7 @@ func TestAssumingChangesNoAnswerOfAFamily(t *testing.T) {
 				p.hideOne(round)
 			}
 			board := `leaderboard(name: "` + family[p.random.IntN(len(family))] + `") `
-			p.compare(role, p.query(board+selections[round%len(selections)]), p.random.IntN(2) == 0)
+			p.compare(role, p.draw("query", board+selections[round%len(selections)]), p.random.IntN(2) == 0)
 		}
 		assert.Positive(t, p.fast.assumed.Load(), role)
 	}
@@ -108,7 +108,7 @@ func TestTheShortcutWritesTheSameSubmissionsToAFamily(t *testing.T) {
 	p := newFamilyPaths(t)
 	const score = `{leaderboard: "source", playerId: "kim", score: 1, idempotencyKey: "once", segments: [{name: "country", value: "x"}]}`
 	for round := range 16 {
-		mutation := p.random.Operation("mutation", `submitScore(input: `+score+`) <Submission>
+		mutation := p.draw("mutation", `submitScore(input: `+score+`) <Submission>
 			ofFollowers: submitScore(input: `+score+`) { followers <Submission> }
 			submitScores(inputs: [`+score+`, {leaderboard: "public", playerId: "kim", score: 1}]) { error { message } submission { followers <Submission> } }`)
 		p.plain.start(t.Context(), auth.Admin, mutation, true)() // so that both sides replay
@@ -143,7 +143,7 @@ func TestTheShortcutWritesTheSameEventsOfEveryTable(t *testing.T) {
 	score(9) // among the clan's best, so that every later score moves it
 	for round := range 4 * len(fields) {
 		board := `leaderboard: "` + family[p.random.IntN(2)] + `"`
-		subscription := p.random.Operation("subscription", strings.Replace(fields[round%len(fields)], "BOARD", board, 1))
+		subscription := p.draw("subscription", strings.Replace(fields[round%len(fields)], "BOARD", board, 1))
 		p.compareEvents(subscription, p.random.IntN(2) == 0, func() { score(1) })
 	}
 	assert.Less(t, p.fast.fields.Load(), p.plain.fields.Load(), "the shortcut was taken")

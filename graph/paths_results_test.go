@@ -72,8 +72,8 @@ func TestFastPathsChangeNoAnswerAboutRunsTiersAndRewards(t *testing.T) {
 	}
 	var answers strings.Builder
 	for round := range 6 * len(queries) {
-		query := p.random.Operation("query", queries[round%len(queries)])
-		mutation := p.random.Operation("mutation", `submitScore(input: `+score+`) { run <Run> entry { tier <Tier> } }
+		query := p.draw("query", queries[round%len(queries)])
+		mutation := p.draw("mutation", `submitScore(input: `+score+`) { run <Run> entry { tier <Tier> } }
 			submitScores(inputs: [`+score+`]) { submission { run { id status } followers { run { id } entry { tier { name } } } } }`)
 		p.plain.start(t.Context(), auth.Admin, mutation, true)() // so that both sides replay
 		for _, role := range auth.Roles() {
@@ -100,7 +100,7 @@ func TestTheShortcutWritesTheSameTiersInEvents(t *testing.T) {
 	}
 	for round := range 4 * len(fields) {
 		tier := []string{`{ name reward @include(if: $flag) }`, `<Tier>`}[round%2]
-		p.compareEvents(p.random.Operation("subscription", strings.Replace(fields[round%len(fields)], "HERE", tier, 1)), true, func() {
+		p.compareEvents(p.draw("subscription", strings.Replace(fields[round%len(fields)], "HERE", tier, 1)), true, func() {
 			_, err := p.boards.Submit(t.Context(), store.Submission{Board: "season", PlayerID: "kim", Score: ranking.Whole(1)})
 			require.NoError(t, err)
 		})

@@ -14,6 +14,7 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
 
+	"github.com/tiebreak/tiebreak/graph/document"
 	"github.com/tiebreak/tiebreak/graph/internal/graphtest"
 	"github.com/tiebreak/tiebreak/internal/auth"
 	"github.com/tiebreak/tiebreak/internal/redistest"
@@ -63,8 +64,8 @@ func newPaths(t *testing.T) *paths {
 
 func (p *paths) fill() {
 	for _, settings := range []ranking.Settings{
-		{Name: "exact", Decimals: 2, Ranks: ranking.Dense, Aggregation: ranking.Sum,
-			Tiebreakers: []ranking.Tiebreaker{{Name: "a"}, {Name: "b"}}, Schedule: &ranking.Schedule{Unit: ranking.Month, Length: 1200}},
+		{Name: "exact", Decimals: 2, Ranks: ranking.Dense, Aggregation: ranking.Sum, Format: ranking.Duration,
+			Tiebreakers: []ranking.Tiebreaker{{Name: "a", Decimals: 1}, {Name: "b"}}, Schedule: &ranking.Schedule{Unit: ranking.Month, Length: 1200}},
 		{Name: "shared", Aggregation: ranking.Sum, Encoding: ranking.Composite, RedisKey: new("shared"), PlayersCanSubmit: true},
 	} {
 		_, err := p.boards.Create(p.t.Context(), settings)
@@ -81,23 +82,28 @@ func (p *paths) fill() {
 func (p *paths) submit(player string, score int64) {
 	for _, outcome := range p.boards.SubmitAll(p.t.Context(), []store.Submission{
 		{Board: "exact", PlayerID: player, Score: ranking.ScoreFromUnits(score*1_000_000_007, 2),
-			Tiebreakers: []ranking.Score{ranking.Whole(-3), {}}, Metadata: []byte(`{"tag":"<é>","n":9007199254740993}`)},
+			Tiebreakers: []ranking.Score{ranking.ScoreFromUnits(-35, 1), {}}, Metadata: []byte(`{"tag":"<é>","n":9007199254740993}`)},
 		{Board: "shared", PlayerID: player, Score: ranking.Whole(score)},
 	}) {
 		require.NoError(p.t, outcome.Err)
 	}
 }
 
-// query draws until the operation is within the limits, which rewards below followers of followers are not.
-func (p *paths) query(template string) string {
-	for {
-		query := p.random.Operation("query", template)
-		_, errs := p.plain.executor.CreateOperationContext(
-			graphql.StartOperationTrace(p.t.Context()), &graphql.RawParams{Query: query, Variables: map[string]any{"flag": true}})
-		if len(errs) == 0 || errs[0].Extensions["code"] != string(ranking.LimitExceeded) {
-			return query
+// draw returns a random operation that is within every role's limits. Any new field changes what a seed gives,
+// and some draws ask for too much, such as rewards below followers of followers.
+func (p *paths) draw(kind, template string) string {
+	for range 100 {
+		operation := p.random.Operation(kind, template)
+		request, errs := p.plain.executor.CreateOperationContext(
+			graphql.StartOperationTrace(p.t.Context()), &graphql.RawParams{Query: operation, Variables: map[string]any{"flag": true}})
+		if len(errs) > 0 {
+			require.EqualValues(p.t, ranking.LimitExceeded, errs[0].Extensions["code"], "%s: %v", operation, errs)
+		} else if cost := document.CostOf(request); cost.Values <= maxValuesWithoutKey && (kind == "query" || cost.AnswerBytes <= maxAnswerWithoutKey) {
+			return operation
 		}
 	}
+	require.FailNow(p.t, "no draw is within the limits", template)
+	return ""
 }
 
 // compare requires one answer of both paths, and returns it. The fast one goes first, before the other refreshes what it remembers.

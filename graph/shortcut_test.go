@@ -26,16 +26,16 @@ func TestTheShortcutWritesTheSameAnswersAsGqlgen(t *testing.T) {
 	for round := range rounds {
 		p.fault.Store(round%4 == 3)
 		board := []string{"exact", "shared"}[p.random.IntN(2)]
-		mutation := p.random.Operation("mutation", `submitScore(input: `+score+`) <Submission>
+		mutation := p.draw("mutation", `submitScore(input: `+score+`) <Submission>
 			submitScores(inputs: [`+score+`, {leaderboard: "no\"ne", playerId: "kim", score: 1}]) <SubmissionResult>`)
 		p.plain.start(t.Context(), auth.Admin, mutation, true)() // so that both sides replay
-		query := p.random.Operation("query", `leaderboard(name: "`+board+`") {
+		query := p.draw("query", `leaderboard(name: "`+board+`") {
 			entries <EntryConnection> same: entries <EntryConnection> around(playerId: "kim", size: 3) <EntryConnection>
 			among(playerIds: []) <EntryConnection> entry(playerId: "kim") <Entry> none: entry(playerId: "none") <Entry>
 			bad: entry(playerId: "") <Entry>
 		} leaderboards { nodes { entries(first: 1) <EntryConnection> } }`)
 		if p.fault.Load() { // one failing field, as gqlgen may or may not start the siblings of one that nulls their parent
-			query = p.random.Operation("query", `leaderboard(name: "`+board+`") { entries <EntryConnection> entry(playerId: "kim") <Entry> }`)
+			query = p.draw("query", `leaderboard(name: "`+board+`") { entries <EntryConnection> entry(playerId: "kim") <Entry> }`)
 		}
 		for _, flag := range []bool{true, false} {
 			for _, role := range auth.Roles() {
@@ -55,7 +55,7 @@ func TestTheShortcutWritesTheSameEventsAsGqlgen(t *testing.T) {
 	p := newPaths(t)
 	for round := range 120 {
 		p.fault.Store(round%12 == 3) // only for rankChanged, as standings and tables wait for their profiles
-		subscription := p.random.Operation("subscription", []string{
+		subscription := p.draw("subscription", []string{
 			`rankChanged(leaderboard: "exact") <RankChange>`,
 			`mine: playerRankChanged(leaderboard: "exact", playerId: "kim", throttleMs: 0) <PlayerStanding>`,
 			`entriesChanged(leaderboard: "exact", throttleMs: 0) <EntryConnection>`,
@@ -72,7 +72,7 @@ func TestCommonFieldsTakeTheShortcut(t *testing.T) {
 	for _, role := range auth.Roles() {
 		p.fast.fields.Store(0)
 		p.compare(role, `{ leaderboard(name: "exact") { entries {
-			nodes { playerId rank score scoreText tiebreakers achievedAt topPercent metadata player { id playerId name metadata } }
+			nodes { playerId rank score scoreText display tiebreakers achievedAt topPercent metadata player { id playerId name metadata } }
 			edges { cursor node { rank } } pageInfo { hasNextPage endCursor } totalCount version period { start end }
 		} } }`, true)
 		assert.EqualValues(t, 2, p.fast.fields.Load(), role)
