@@ -26,7 +26,7 @@ func (f *ScoreFormat) UnmarshalText(text []byte) error {
 // Display returns a score with the board's decimals. Under [Duration] it is a clock time, such as "0:07.25" or "26:02:10.50".
 func (s *Settings) Display(score Score) string {
 	text := score.Text(s.Decimals)
-	if s.Format != Duration {
+	if s.Format != Duration || score.long != "" {
 		return text
 	}
 	unsigned := strings.TrimPrefix(text, "-")

@@ -2,7 +2,9 @@ package ranking
 
 import (
 	"fmt"
+	"math"
 	"math/big"
+	"strings"
 )
 
 // Rounding says what happens to a score or a tiebreaker that has more decimals than its board keeps.
@@ -39,9 +41,10 @@ func (r Rounding) Round(score Score, decimals int) Score {
 	if r == RoundUp || r == RoundNearest && end >= 0 && digits[end] >= '5' {
 		units.Add(units, big.NewInt(1))
 	}
-	rounded, err := ParseScore(fmt.Sprintf("%s%se-%d", sign, units, decimals))
+	text := fmt.Sprintf("%s%se-%d", sign, units, decimals)
+	rounded, err := ParseScore(text)
 	if err != nil {
-		return score // too large for any board
+		return longScore(text) // too large for any board
 	}
 	return rounded
 }
@@ -52,8 +55,25 @@ func ParseUnrounded(text string) (Score, error) {
 	score, err := ParseScore(text)
 	if err != nil {
 		if _, _, exponent, ok := splitNumber(text); ok && exponent < 0 {
-			return Score{long: text}, nil
+			return longScore(text), nil
 		}
 	}
 	return score, err
+}
+
+// longScore spells a number in one way, so that equal ones compare equal and have one idempotency fingerprint.
+func longScore(text string) Score {
+	sign, digits, exponent, _ := splitNumber(text)
+	digits = strings.TrimLeft(digits, "0")
+	switch point := int64(len(digits)) + exponent; {
+	case exponent >= 0:
+		digits += strings.Repeat("0", int(exponent))
+	case point > 0:
+		digits = digits[:point] + "." + digits[point:]
+	case point >= -maxParsedDecimals:
+		digits = "0." + strings.Repeat("0", int(-point)) + digits
+	default:
+		digits = fmt.Sprintf("%se%d", digits, max(exponent, math.MinInt32)) // the least that parses; all so small round alike
+	}
+	return Score{long: strings.TrimPrefix(sign, "+") + digits}
 }

@@ -102,7 +102,7 @@ func (s Score) Units(decimals int) (int64, error) {
 	return units, nil
 }
 
-// String returns the score as the shortest JSON number without an exponent.
+// String returns the score as the shortest JSON number without an exponent. Only a tiny one from [ParseUnrounded] has one.
 func (s Score) String() string { return s.Text(0) }
 
 // Text returns the score padded to at least that many decimals, such as "61.500".

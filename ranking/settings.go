@@ -133,7 +133,7 @@ func (s *Settings) Units(score Score) (int64, error) {
 // Units returns value in the tiebreaker's smallest unit, if its decimals can hold it.
 func (t Tiebreaker) Units(value Score) (int64, error) {
 	units, err := value.Units(t.Decimals)
-	if err != nil && t.Decimals == 0 {
+	if t.Decimals == 0 && CodeOf(err) == InvalidInput {
 		err = Errorf(InvalidInput, "%.40s is not a whole number", value)
 	}
 	return units, err
