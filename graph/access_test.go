@@ -381,8 +381,9 @@ func TestPlayersEditOnlyTheirOwnProfile(t *testing.T) {
 		assert.Equal(t, allowed, outcomeOf(s.kim, transport, rename, "kim"))
 		assert.Equal(t, forbidden, outcomeOf(s.kim, transport, rename, "zoe"))
 		assert.Equal(t, needLogin, outcomeOf(s.anonymous, transport, rename, "kim"))
+		assert.Equal(t, forbidden, outcomeOf(s.kim, transport, `mutation { updatePlayers(inputs: [{playerId: "BOARD", name: "L"}]) { name } }`, "kim"))
 	}
-	s.kim.expect(`{ player(playerId: "zoe") { name } }`, `{"player": {"name": null}}`)
+	s.kim.expect(`{ kim: player(playerId: "kim") { name } zoe: player(playerId: "zoe") { name } }`, `{"kim": {"name": "N"}, "zoe": {"name": null}}`)
 }
 
 func TestAForbiddenRenameStopsTheWholeOperation(t *testing.T) {
@@ -408,7 +409,7 @@ func TestEveryAdminActionLeavesOneAuditLine(t *testing.T) {
 		action, isMutation := strings.CutPrefix(rule.field, "Mutation.")
 		action, _, _ = strings.Cut(action, " ")
 		if isMutation && !strings.HasPrefix(action, "submit") && action != "proposeScore" {
-			assert.Regexp(t, `^time=\S+ level=INFO msg=audit action=`+action+` outcome=OK (leaderboard|playerId)=\w+.*\n$`, logged(s.admin, rule.operation))
+			assert.Regexp(t, `^time=\S+ level=INFO msg=audit action=`+action+` outcome=OK (leaderboard|playerId|players)=\w+.*\n$`, logged(s.admin, rule.operation))
 		} else if isMutation {
 			assert.Empty(t, logged(s.admin, rule.operation), "scores are too many to log")
 		}
@@ -417,6 +418,9 @@ func TestEveryAdminActionLeavesOneAuditLine(t *testing.T) {
 	assert.Contains(t, logged(s.admin, `mutation { updateLeaderboard(name: "members", input: {title: "secret", minScore: null}) { name } }`),
 		`settings="[minScore title]"`)
 	assert.Equal(t, 1, strings.Count(logged(s.admin, `mutation { banPlayer(leaderboard: "members", playerId: "a\nb", reason: "secret") { changed } }`), "\n"))
+	const renames = `mutation { updatePlayers(inputs: [{playerId: "kim", name: "secret"}, {playerId: "zoe"}]) { id } }`
+	assert.Contains(t, logged(s.admin, renames), "outcome=OK players=2\n")
+	assert.Empty(t, logged(s.server, renames))
 	assert.Regexp(t, `action=judgeRun outcome=OK leaderboard=public status=VOID runId=\S+ playerId=zoe\n`, s.Log())
 	assert.Contains(t, logged(s.admin, `mutation { judgeRun(leaderboard: "members", runId: "secret", status: VOID, reason: "secret") { id } }`),
 		"outcome=NOT_FOUND leaderboard=members")

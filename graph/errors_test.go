@@ -57,6 +57,12 @@ var badInput = map[ranking.Code][]struct{ operation, mention string }{
 		{`mutation { submitScores(inputs: [{leaderboard: "b", playerId: "kim", score: 2}, {leaderboard: "b", playerId: "kim", score: "x"}]) {
 			error { code } } }`, "inputs[1].score"},
 
+		{submit(`playerId: "kim", score: 5e-324`, `changed`), "score"},
+		{updating(`format: null`), "format"},
+		{updating(`rounding: null`), "rounding"},
+		{`mutation { updatePlayers(inputs: [{playerId: "kim", name: "Kim"}, {playerId: ""}]) { id } }`, "inputs[1]: playerId"},
+		{`mutation { updatePlayers(inputs: [{playerId: "kim", name: "Kim"}, {playerId: "zoe", metadata: 1}]) { id } }`, "inputs[1].metadata"},
+
 		{creating(`name: "a b"`), "name"},
 		{creating(`name: "c", decimals: 10`), "decimals"},
 		{creating(`name: "c", encoding: COMPOSITE, order: ASC`), "order"},
@@ -85,6 +91,7 @@ var badInput = map[ranking.Code][]struct{ operation, mention string }{
 		{submit(`playerId: "kim", score: 2`, strings.Repeat("changed ", 2000)), "2,000"},
 		{submit(`playerId: "kim", score: 2`, `changed`) + strings.Repeat(" ", 64<<10), "64 KiB"},
 		{`mutation { updatePlayer(playerId: "kim", name: ` + quoted(129) + `) { name } }`, "128"},
+		{`mutation { updatePlayers(inputs: [{playerId: "kim", name: "Kim"}, {playerId: "zoe", name: ` + quoted(129) + `}]) { id } }`, "inputs[1]: name"},
 	},
 }
 

@@ -63,7 +63,7 @@ func TestBigScoresAreExactInCursorsAndArguments(t *testing.T) {
 	})
 }
 
-func TestDecimalsAreNeverRounded(t *testing.T) {
+func TestDecimalsAreNotRoundedByDefault(t *testing.T) {
 	onEachStore(t, func(t *testing.T, a api) {
 		a.create(`decimals: 2`)
 		for name, spell := range spellings {

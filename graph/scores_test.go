@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/tiebreak/tiebreak/internal/redistest"
 	"github.com/tiebreak/tiebreak/internal/servertest"
 	"github.com/tiebreak/tiebreak/ranking"
 )
@@ -126,6 +127,7 @@ func TestModeration(t *testing.T) {
 func TestUpdatePlayerTellsNullFromOmitted(t *testing.T) {
 	onEachStore(t, func(t *testing.T, a api) {
 		const update = `mutation($name: String, $metadata: JSON) { updatePlayer(playerId: "kim", name: $name, metadata: $metadata) { name metadata } }`
+		const inList = `mutation($name: String, $metadata: JSON) { updatePlayers(inputs: [{playerId: "zoe", name: $name, metadata: $metadata}]) { name metadata } }`
 		for _, c := range []struct {
 			given vars
 			want  string
@@ -137,6 +139,30 @@ func TestUpdatePlayerTellsNullFromOmitted(t *testing.T) {
 		} {
 			assertData(t, `{"updatePlayer":`+c.want+`}`, a.Do(servertest.WS, update, c.given))
 			a.expect(`{ player(playerId: "kim") { name metadata } }`, `{"player":`+c.want+`}`)
+			assertData(t, `{"updatePlayers": [`+c.want+`]}`, a.Post(inList, c.given))
+			c.given["playerId"] = "abe"
+			assertData(t, `{"updatePlayers": [`+c.want+`]}`, a.Post(updatingPlayers, vars{"in": []vars{c.given}}))
 		}
 	})
+}
+
+const updatingPlayers = `mutation($in: [PlayerInput!]!) { updatePlayers(inputs: $in) { name metadata } }`
+
+func TestUpdatePlayersTakesUpToAThousand(t *testing.T) {
+	t.Parallel()
+	a := newAPI(t, servertest.Start(t, "--redis-url", redistest.Start(t).URL()).Client)
+	inputs, want := make([]vars, 1001), make([]string, 1001)
+	for i := range inputs {
+		inputs[i], want[i] = vars{"playerId": i, "name": fmt.Sprint("P", i)}, fmt.Sprintf(`{"name": "P%d", "metadata": null}`, i)
+	}
+	assertError(t, ranking.LimitExceeded, "1001 items", a.Post(updatingPlayers, vars{"in": inputs}))
+	lists := ""
+	for i := range 11 {
+		lists += fmt.Sprintf(`l%d: updatePlayers(inputs: $in) { id } `, i)
+	}
+	assertError(t, ranking.LimitExceeded, "profiles", a.Post(`mutation($in: [PlayerInput!]!) { `+lists+` }`, vars{"in": inputs[:1000]}))
+	a.expect(`{ player(playerId: 0) { name } }`, `{"player": {"name": null}}`)
+	for _, count := range []int{0, 1000} {
+		assertData(t, `{"updatePlayers": [`+strings.Join(want[:count], ",")+`]}`, a.Post(updatingPlayers, vars{"in": inputs[:count]}))
+	}
 }

@@ -66,9 +66,33 @@ func TestATableShowsRenamesAndTotals(t *testing.T) {
 		require.Nil(s, must(next(s, names).Entries[0].Player(s.Context())).Name)
 		require.Equal(s, 2, next(s, totals).Total)
 		s.submit("c", 7)
-		must(s.store.UpdatePlayer(s.Context(), "a", store.PlayerUpdate{SetName: true, Name: new("Ace")}))
+		ace := store.PlayerUpdate{SetName: true, Name: new("Ace")}
+		must(s.store.UpdatePlayers(s.Context(), []store.PlayerEdit{{PlayerID: "b"}, {PlayerID: "a", PlayerUpdate: ace}}))
 		require.Equal(s, "Ace", *must(next(s, names).Entries[0].Player(s.Context())).Name)
 		require.Equal(s, 3, next(s, totals).Total)
+	})
+}
+
+func TestATableShowsAFormatThatAnotherServerSet(t *testing.T) {
+	each(t, ranking.Settings{}, func(s *server) {
+		must(s.store.Create(s.Context(), ranking.Settings{Name: "follower", Source: new(board)}))
+		s.submit("a", 61)
+		tables := []*live.Subscription[*store.Page]{
+			s.table(live.TableOptions{First: 1}), must(s.hub.Table(s.Context(), live.TableOptions{Board: "follower", First: 1, PlayerIDs: []string{"a"}})),
+		}
+		expect := func(want string) {
+			for _, table := range tables {
+				require.Equal(s, want, next(s, table).Entries[0].Display())
+			}
+		}
+		other := newServer(s.T, s.client)
+		expect("61")
+		must(other.store.Update(s.Context(), board, func(settings *ranking.Settings) { settings.Format = ranking.Duration }))
+		expect("1:01")
+		other.submit("a", 62)
+		expect("1:02")
+		must(other.store.Update(s.Context(), board, func(settings *ranking.Settings) { settings.Format = ranking.Number }))
+		expect("62")
 	})
 }
 

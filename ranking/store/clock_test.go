@@ -91,6 +91,7 @@ func (w *world) everyWrite() map[string]func() error {
 		"create":  func() error { return errOf(w.Create(ctx, ranking.Settings{Name: "new"})) },
 		"delete":  func() error { return errOf(w.Delete(ctx, w.name)) },
 		"rename":  func() error { return w.rename("kim", "Kim") },
+		"renames": func() error { return errOf(w.UpdatePlayers(ctx, named("Kim", "kim", "zoe"))) },
 		"erase":   func() error { return errOf(w.Erase(ctx, "kim")) },
 		"update": func() error {
 			return errOf(w.Update(ctx, w.name, func(s *ranking.Settings) { s.Visibility = ranking.Private }))

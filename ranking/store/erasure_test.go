@@ -110,6 +110,21 @@ func TestADelayedProfileWriteDoesNotUndoAnErasure(t *testing.T) {
 	})
 }
 
+func TestADelayedListOfProfilesDoesNotUndoAnErasure(t *testing.T) {
+	each(t, func(w *world) {
+		n := w.tapNetwork()
+		for _, isLost := range []bool{false, true} {
+			list := append(named("Other", "kim"), named("Old", "secret")...)
+			deliver := n.hold("Old", isLost, func() error { return errOf(w.UpdatePlayers(w.Context(), list)) })
+			must(w.Erase(w.Context(), "secret"))
+			require.NoError(w, w.rename("kim", "New"))
+			deliver()
+			require.NotContains(w, fmt.Sprint(w.contents()), "secret")
+			require.Equal(w, "New", *w.profile("kim").Name)
+		}
+	})
+}
+
 func TestADelayedProfileWriteYieldsOnlyWhatALaterOneSet(t *testing.T) {
 	each(t, func(w *world) {
 		n := w.tapNetwork()
