@@ -55,7 +55,7 @@ func TestUnderBestEveryOrderOfArrivalGivesOneTable(t *testing.T) {
 			for i := range scores {
 				scores[i] = run.candidate(run.today())
 				scores[i].AchievedAt = new(run.today().Add(time.Duration(i) * time.Second))
-				run.model.ago(0).submit(entryOf(scores[i]), true)
+				run.model.ago(0).submit(run.model.entryOf(scores[i]), true)
 			}
 			for range 2 {
 				w.start(settings)

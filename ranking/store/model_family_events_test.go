@@ -37,7 +37,8 @@ func (r *trial) expectLeaders(isAnnounced bool) {
 			}
 			first := m.sorted()[0]
 			if m.leader = first.player; isAnnounced && m.leader != previous {
-				b.expect(m, &Event{Kind: ranking.LeaderChanged, PlayerID: m.leader, ScoreText: fmt.Sprint(first.columns[0]), PreviousPlayerID: previous})
+				score := b.scoresOf(first.columns)[0].Text(b.Decimals)
+				b.expect(m, &Event{Kind: ranking.LeaderChanged, PlayerID: m.leader, ScoreText: score, PreviousPlayerID: previous})
 			}
 		}
 	}

@@ -52,7 +52,7 @@ func (m *model) tierOf(scope ranking.Scope, player string) string {
 		case tier.Division != nil && *tier.Division != scope.Division:
 		case tier.Rank != nil && rank <= *tier.Rank,
 			tier.Percent != nil && float64(100*percentRank) <= *tier.Percent*float64(len(table.shown)),
-			tier.Score != nil && m.compareColumns(e.columns, append([]int64{must(tier.Score.Units(0))}, e.columns[1:]...)) <= 0:
+			tier.Score != nil && m.compareColumns(e.columns, append([]int64{must(tier.Score.Units(m.Decimals))}, e.columns[1:]...)) <= 0:
 			return tier.Name
 		}
 	}
@@ -138,7 +138,7 @@ func (r *trial) someTiers(b *member) []ranking.Tier {
 		tiers[i] = pick(r.random,
 			ranking.Tier{Rank: new(1 + r.random.IntN(3))},
 			ranking.Tier{Percent: new(pick(r.random, 25.0, 50, 100))},
-			ranking.Tier{Score: new(ranking.Whole(r.random.Int64N(3) - 1))})
+			ranking.Tier{Score: new(ranking.ScoreFromUnits(r.random.Int64N(3)-1, b.Decimals))})
 		if tiers[i].Name = fmt.Sprint("tier ", i, " at ", r.now.Unix()); b.League != nil && r.random.IntN(3) == 0 {
 			tiers[i].Division = new(pick(r.random, "silver", "bronze"))
 		}

@@ -24,7 +24,7 @@ type modelAttempt struct {
 }
 
 func (a *modelAttempt) line() string {
-	return fmt.Sprintln(a.id, a.player, a.columns[0], a.columns[1:], a.at.UnixMicro(), a.metadata, a.status, *cmp.Or(a.reason, new("-")))
+	return fmt.Sprintln(a.id, a.player, a.period.printed(a.columns), a.at.UnixMicro(), a.metadata, a.status, *cmp.Or(a.reason, new("-")))
 }
 
 func lineOfRun(r *Run) string {
@@ -96,7 +96,7 @@ func (r *trial) keepRuns() {
 func (r *trial) runCandidate() Submission {
 	s := r.familyCandidate()
 	if s.PlayerID = pick(r.random, "a", "ab", s.PlayerID, s.PlayerID); s.PlayerID == "ab" {
-		s.Score = pick(r.random, s.Score, ranking.Whole(3<<61), ranking.Whole(-3<<61))
+		s.Score = pick(r.random, s.Score, ranking.ScoreFromUnits(3<<61, r.model.Decimals), ranking.ScoreFromUnits(-3<<61, r.model.Decimals))
 	}
 	return s
 }
@@ -170,8 +170,7 @@ func (r *trial) proposeRun() {
 	case !source.KeepRuns:
 		r.equal(ranking.InvalidInput, ranking.CodeOf(err))
 	case receipt != nil:
-		first, again := entryOf(receipt.submission), entryOf(s)
-		if receipt.run == nil || !receipt.run.isProposal || !slices.Equal(first.columns, again.columns) || !first.at.Equal(again.at) {
+		if receipt.run == nil || !receipt.run.isProposal || !isRepeat(receipt.submission, s) {
 			r.equal(ranking.IdempotencyConflict, ranking.CodeOf(err))
 		} else {
 			r.checkRepeatedRun(receipt.run, must(run, err))
@@ -183,14 +182,14 @@ func (r *trial) proposeRun() {
 		if receipt = (&modelReceipt{submission: s, run: r.record(s, run, nil)}); s.IdempotencyKey != "" {
 			source.receipts[id] = receipt
 		}
-		source.expect(source.ago(0), &Event{Kind: ranking.RunProposed, PlayerID: s.PlayerID, ScoreText: s.Score.String(), RunID: run.ID})
+		source.expect(source.ago(0), &Event{Kind: ranking.RunProposed, PlayerID: s.PlayerID, ScoreText: run.Score.Text(source.Decimals), RunID: run.ID})
 	}
 }
 
 // record takes each taker's result, or none for a proposal.
 func (r *trial) record(s Submission, run *Run, results []*Result) *modelAttempt {
 	a := &modelAttempt{
-		modelEntry: entryOf(s), id: run.ID, timeIsGiven: s.AchievedAt != nil, isProposal: results == nil,
+		modelEntry: r.family[0].entryOf(s), id: run.ID, timeIsGiven: s.AchievedAt != nil, isProposal: results == nil,
 		status: ranking.Counted, period: r.family[0].ago(0), arrivals: map[*model]int{},
 	}
 	if a.isProposal {

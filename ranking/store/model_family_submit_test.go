@@ -61,11 +61,14 @@ func (r *familyRun) takers(s Submission) []*member {
 
 // refusalsOf returns each reason for which no board takes the score.
 func (r *familyRun) refusalsOf(s Submission) []ranking.Code {
+	if _, code := r.family[0].columnsOf(s); code != "" {
+		return []ranking.Code{code}
+	}
 	if codes := r.refusalsOn(r.family[0], s); len(codes) > 0 {
 		return codes
 	}
 	for _, b := range r.takers(s) {
-		if _, code := b.ago(0).combine(entryOf(s), s.AchievedAt != nil); code != "" {
+		if _, code := b.ago(0).combine(b.entryOf(s), s.AchievedAt != nil); code != "" {
 			if b.source != nil {
 				r.seen["sum that only a follower refuses"]++
 			}

@@ -36,7 +36,7 @@ func TestRandomOperationsOnAFamilyMatchARecomputation(t *testing.T) {
 				defer w.flush() // or the next family would start at this one's clock
 				random := rand.New(rand.NewPCG(uint64(seed), 2))
 				r := &familyRun{modelRun: &modelRun{world: newWorld(t, w.client), random: random, seen: seen}, now: monday}
-				r.found(exact[seed%9*4+seed%4])
+				r.found(r.withDecimals(seed, exact[seed%9*4+seed%4]))
 				for step := range 100 {
 					r.where = fmt.Sprint("step ", step)
 					r.step()
@@ -104,6 +104,7 @@ func (r *familyRun) addFollower() {
 	settings := r.family[0].Settings
 	settings.Source, settings.Name, settings.ClosesAt = new(settings.Name), "to-"+pick(r.random, "a", "b", "c"), nil
 	settings.KeepRuns, settings.MaxRuns, settings.Tiers, settings.FinalAfter = false, nil, nil, nil
+	settings.Rounding = ranking.NoRounding
 	settings.Aggregation = pick(r.random, ranking.Best, ranking.Latest, ranking.Sum)
 	settings.Ranks = pick(r.random, ranking.Unique, ranking.Shared, ranking.Dense)
 	settings.OpensAt = pick(r.random, nil, nil, nil, new(r.now.Add(day)))

@@ -35,7 +35,7 @@ func TestRandomRunsAndFinalPeriodsMatchAReplay(t *testing.T) {
 				if settings.KeepRuns = seed%3 != seed/3%3; seed%2 == 0 {
 					settings.Events = &ranking.EventRules{Kinds: modelEventKinds, Top: 1 + random.IntN(3)}
 				}
-				r.found(settings)
+				r.found(r.withDecimals(seed, settings))
 				for _, b := range r.family {
 					tiers, finalAfter := r.someTiers(b), pick(random, nil, new(1800), new(86_400))
 					r.update(b, func(s *ranking.Settings) { s.Tiers, s.FinalAfter = tiers, finalAfter })
@@ -67,6 +67,7 @@ type trial struct {
 func (r *trial) step(step int) {
 	// A clock that stands still would let runs, which take no version, arrive after later corrections.
 	r.pass(time.Second)
+	r.renotateSource()
 	switch n := r.random.IntN(100); {
 	case step >= 15 && !r.family[0].KeepRuns:
 		r.keepRuns()

@@ -10,6 +10,7 @@ import (
 
 // step lets time pass, changes the family or makes one write, and checks what that should have changed.
 func (r *familyRun) step() {
+	r.renotateSource()
 	switch n := r.random.IntN(100); {
 	case n < 7:
 		r.pass(pick(r.random, time.Hour, day, day, day, day, 7*day))

@@ -24,6 +24,9 @@ func (r *modelRun) compare(m *model, table *Table) []*Entry {
 	}
 	all := must(table.Entries(ctx, Range{First: new(100)})).Entries
 	r.equal(want, linesOf(all...))
+	if len(all) > 0 {
+		r.equal(r.model.Display(all[0].Score), all[0].Display())
+	}
 
 	size, player := 1+r.random.IntN(5), r.player()
 	position := slices.IndexFunc(all, func(e *Entry) bool { return e.PlayerID == player })
@@ -74,10 +77,14 @@ func (r *modelRun) compare(m *model, table *Table) []*Entry {
 				notWorse++
 			}
 		}
-		r.equal(m.rankOf(columns, notWorse+1, m.Ranks), must(table.RankOf(ctx, ranking.Whole(columns[0]), wholes(columns[1:]))))
+		score, tiebreakers := r.withStrayDigits(columns)
+		r.equal(m.rankOf(columns, notWorse+1, m.Ranks), must(table.RankOf(ctx, score, tiebreakers)))
 	case 5:
 		least, most, count := r.columns()[0], r.columns()[0], 0
-		bounds := [2]*ranking.Score{pick(r.random, nil, new(ranking.Whole(least))), pick(r.random, nil, new(ranking.Whole(most)))}
+		boundAt := func(units int64) *ranking.Score {
+			return pick(r.random, nil, new(ranking.ScoreFromUnits(units, r.model.Decimals)))
+		}
+		bounds := [2]*ranking.Score{boundAt(least), boundAt(most)}
 		for _, e := range m.shown {
 			if (bounds[0] == nil || e.columns[0] >= least) && (bounds[1] == nil || e.columns[0] <= most) {
 				count++

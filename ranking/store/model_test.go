@@ -208,7 +208,7 @@ func (m *model) lines() (lines []string) {
 			percentStyle = ranking.Shared
 		}
 		percent := 100 * float64(m.rankOf(e.columns, i+1, percentStyle)) / float64(len(m.shown))
-		lines = append(lines, fmt.Sprintln(e.player, m.rankOf(e.columns, i+1, m.Ranks), e.columns[0], e.columns[1:], e.at.UnixMicro(), percent, e.metadata))
+		lines = append(lines, fmt.Sprintln(e.player, m.rankOf(e.columns, i+1, m.Ranks), m.printed(e.columns), e.at.UnixMicro(), percent, e.metadata))
 	}
 	return lines
 }

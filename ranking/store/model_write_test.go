@@ -39,13 +39,19 @@ func TestRandomOperationsMatchAPlainSort(t *testing.T) {
 			if settings.Encoding == ranking.Exact {
 				settings.Schedule = pick(random, nil, daily, &ranking.Schedule{Unit: ranking.Day, Keep: new(1)})
 			}
+			run := &modelRun{world: w, random: random, seen: seen}
+			if seed%3 == 0 { // the others stay at the plain level
+				settings = run.withDecimals(seed, settings)
+			}
 			w.start(settings)
-			run := &modelRun{world: w, random: random, model: newModelBoard(settings), seen: seen}
+			settings.Name = w.name
+			run.model = newModelBoard(settings)
 			if settings.Schedule != nil {
 				w.travel(run.today().Add(time.Hour))
 			}
 			for step := range 45 {
 				run.where = fmt.Sprintf("seed %d, step %d, %+v", seed, step, settings)
+				run.renotate(run.model)
 				run.write()
 				run.read()
 			}
@@ -53,7 +59,7 @@ func TestRandomOperationsMatchAPlainSort(t *testing.T) {
 			w.requireTidy()
 			w.flush() // or the next board would start at this one's clock
 		}
-		for _, rare := range []string{"replay", "replay in a later period", "conflict", "erased entry", "write to an ended period"} {
+		for _, rare := range []string{"replay", "replay in a later period", "conflict", "erased entry", "write to an ended period", "replay of a rounded score"} {
 			require.Positive(w, seen[rare], "no seed leads to a %s", rare)
 		}
 	})
@@ -69,8 +75,10 @@ type modelRun struct {
 	*world
 	model  *modelBoard
 	random *rand.Rand
-	where  string
-	seen   map[string]int
+	// notation picks formats, roundings and stray digits, or is nil. It is apart, so that they change no other choice.
+	notation *rand.Rand
+	where    string
+	seen     map[string]int
 	// keyed are the submissions so far that had an idempotency key.
 	keyed []Submission
 }
@@ -110,9 +118,9 @@ func (r *modelRun) columns() []int64 {
 }
 
 func (r *modelRun) candidate(periodStart time.Time) Submission {
-	columns := r.columns()
+	score, tiebreakers := r.withStrayDigits(r.columns())
 	s := Submission{
-		Board: r.name, PlayerID: r.player(), Score: ranking.Whole(columns[0]), Tiebreakers: wholes(columns[1:]),
+		Board: r.name, PlayerID: r.player(), Score: score, Tiebreakers: tiebreakers,
 		Metadata: []byte(pick(r.random, "", `{"n":1}`, `{"n":9007199254740993}`)),
 	}
 	if r.random.IntN(3) == 0 || !periodStart.Equal(r.today()) {
@@ -121,12 +129,11 @@ func (r *modelRun) candidate(periodStart time.Time) Submission {
 	return s
 }
 
-func entryOf(s Submission) modelEntry {
-	e := modelEntry{player: s.PlayerID, metadata: string(s.Metadata), at: *cmp.Or(s.AchievedAt, &time.Time{})}
-	for _, column := range append([]ranking.Score{s.Score}, s.Tiebreakers...) {
-		e.columns = append(e.columns, must(column.Units(0)))
-	}
-	return e
+func timeOf(s Submission) time.Time { return *cmp.Or(s.AchievedAt, &time.Time{}) }
+
+func (b *modelBoard) entryOf(s Submission) modelEntry {
+	columns, _ := b.columnsOf(s)
+	return modelEntry{player: s.PlayerID, columns: columns, metadata: string(s.Metadata), at: timeOf(s)}
 }
 
 func (r *modelRun) write() {
@@ -184,7 +191,7 @@ func (r *modelRun) erase(player string, from ...*modelBoard) {
 func (r *modelRun) correct() {
 	m, periodAt := r.period()
 	s := r.candidate(periodAt)
-	e := entryOf(s)
+	e := m.entryOf(s)
 	result, err := r.SetScore(r.Context(), Correction{
 		Board: r.name, PlayerID: e.player, Score: s.Score, Tiebreakers: s.Tiebreakers, Metadata: []byte(cmp.Or(e.metadata, "null")),
 		AchievedAt: s.AchievedAt, PeriodAt: &periodAt,
@@ -252,14 +259,16 @@ func summaryOf(result *Result) string {
 }
 
 func (r *modelRun) checkRepeat(receipt *modelReceipt, s Submission, outcome Outcome) {
-	first, again := entryOf(receipt.submission), entryOf(s)
-	if !slices.Equal(first.columns, again.columns) || !first.at.Equal(again.at) {
+	if !isRepeat(receipt.submission, s) {
 		r.equal(ranking.IdempotencyConflict, ranking.CodeOf(outcome.Err))
 		r.seen["conflict"]++
 		return
 	}
 	require.NoError(r, outcome.Err, r.where)
 	r.equal([]any{true, receipt.result}, []any{outcome.Result.Replayed, summaryOf(outcome.Result)})
+	if columns, code := r.model.columnsOf(s); code != "" || r.model.scoresOf(columns)[0] != s.Score {
+		r.seen["replay of a rounded score"]++
+	}
 	if r.seen["replay"]++; outcome.Result.Table.ID() != r.table().ID() {
 		r.seen["replay in a later period"]++
 	}
@@ -267,7 +276,11 @@ func (r *modelRun) checkRepeat(receipt *modelReceipt, s Submission, outcome Outc
 
 // checkFirst takes the board's version before the score.
 func (r *modelRun) checkFirst(s Submission, outcome Outcome, before int64) {
-	m, e, timeIsGiven := r.model.ago(0), entryOf(s), s.AchievedAt != nil
+	m, e, timeIsGiven := r.model.ago(0), r.model.entryOf(s), s.AchievedAt != nil
+	if _, code := m.columnsOf(s); code != "" {
+		r.equal(code, ranking.CodeOf(outcome.Err))
+		return
+	}
 	if timeIsGiven && e.at.Before(r.today()) {
 		r.equal(ranking.Closed, ranking.CodeOf(outcome.Err))
 		return
