@@ -71,8 +71,8 @@ func (sc *Score) prepare(r *Rules) {
 
 // fingerprint is part of the stored format. It goes by the values sent, so that it stays when the board's rounding changes.
 func (sc *Score) fingerprint(r *Rules) string {
-	var sent, achievedAt any = nil, ""
-	sent, err := r.columnsBy(ranking.NoRounding, sc.Score, sc.Tiebreakers)
+	columns, err := r.columnsBy(ranking.NoRounding, sc.Score, sc.Tiebreakers)
+	var sent, achievedAt any = columns, ""
 	if err != nil {
 		sent = fmt.Sprint(sc.Score, sc.Tiebreakers)
 	}
