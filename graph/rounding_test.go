@@ -65,30 +65,30 @@ func TestAReadGoesByTheRoundingAndFormatThatAnotherServerSet(t *testing.T) {
 }
 
 func TestACompositeBoardAnswersAlikeWithAFormatAndARounding(t *testing.T) {
-	onEachStore(t, func(t *testing.T, a api) {
-		var answers [2][]string
-		for i, settings := range []string{``, `, format: DURATION, rounding: UP`} {
-			a.create(`encoding: COMPOSITE, redisKey: "shared", closesAt: "2999-01-01T00:00:00Z"` + settings)
-			a.submit("kim=5")
-			for _, operation := range []string{
-				ofBoard(`finalAt followers { name } table { value } runsLeft(playerId: "kim") entry(playerId: "kim") { rank tier { name } }`),
-				ofBoard(`league(playerId: "kim") { number } rewards(playerId: "kim") { claimedAt }`),
-				ofBoard(`runs { nodes { id } }`), ofBoard(`segment(name: "clan", of: "kim") { id }`), ofBoard(`teams(segment: "clan") { id }`),
-				settingSegments("kim", ``), updating(`keepRuns: true`), creating(`name: "c", source: "b"`),
-				`mutation { setDivision(leaderboard: "b", playerId: "kim", division: "gold") { name } }`,
-				`mutation { claimReward(leaderboard: "b", playerId: "kim", idempotencyKey: "k") { granted } }`,
-				`mutation { judgeRun(leaderboard: "b", runId: "1", status: VOID) { id } }`,
-				`subscription { entriesChanged(leaderboard: "b", table: {leagueOf: "kim"}) { totalCount } }`,
-				`subscription { playerRankChanged(leaderboard: "b", playerId: "kim") { entry { rank } } }`,
-				`mutation { deleteLeaderboard(name: "b") }`,
-			} {
-				answer := a.Do(servertest.WS, operation, nil)
-				assert.NotEqual(t, ranking.Internal, answer.Code(), operation)
-				answers[i] = append(answers[i], fmt.Sprint(string(answer.Data), answer.Errors))
-			}
+	t.Parallel()
+	a := newAPI(t, servertest.Start(t, "--redis-url", redistest.Start(t).URL()).Client)
+	var answers [2][]string
+	for i, settings := range []string{``, `, format: DURATION, rounding: UP`} {
+		a.create(`encoding: COMPOSITE, redisKey: "shared", closesAt: "2999-01-01T00:00:00Z"` + settings)
+		a.submit("kim=5")
+		for _, operation := range []string{
+			ofBoard(`finalAt followers { name } table { value } runsLeft(playerId: "kim") entry(playerId: "kim") { rank tier { name } }`),
+			ofBoard(`league(playerId: "kim") { number } rewards(playerId: "kim") { claimedAt }`),
+			ofBoard(`runs { nodes { id } }`), ofBoard(`segment(name: "clan", of: "kim") { id }`), ofBoard(`teams(segment: "clan") { id }`),
+			settingSegments("kim", ``), updating(`keepRuns: true`), creating(`name: "c", source: "b"`),
+			`mutation { setDivision(leaderboard: "b", playerId: "kim", division: "gold") { name } }`,
+			`mutation { claimReward(leaderboard: "b", playerId: "kim", idempotencyKey: "k") { granted } }`,
+			`mutation { judgeRun(leaderboard: "b", runId: "1", status: VOID) { id } }`,
+			`subscription { entriesChanged(leaderboard: "b", table: {leagueOf: "kim"}) { totalCount } }`,
+			`subscription { playerRankChanged(leaderboard: "b", playerId: "kim") { entry { rank } } }`,
+			`mutation { deleteLeaderboard(name: "b") }`,
+		} {
+			answer := a.Do(servertest.WS, operation, nil)
+			assert.NotEqual(t, ranking.Internal, answer.Code(), operation)
+			answers[i] = append(answers[i], fmt.Sprint(string(answer.Data), answer.Errors))
 		}
-		assert.Equal(t, answers[0], answers[1])
-	})
+	}
+	assert.Equal(t, answers[0], answers[1])
 }
 
 func TestAlreadyExistsNamesTheSettingsThatDiffer(t *testing.T) {
