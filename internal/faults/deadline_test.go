@@ -43,6 +43,7 @@ var (
 		`mutation { createLeaderboard(input: {name: "other"}) { name } }`:                      writeFailures,
 		`mutation { updatePlayer(playerId: "kim", name: "Kim") { name } }`:                     writeFailures,
 		`mutation { updateLeaderboard(name: "hidden", input: {visibility: PUBLIC}) { name } }`: writeFailures,
+		`mutation { updatePlayers(inputs: [{playerId: "bea", name: "Bea"}]) { name } }`:        writeFailures,
 		`mutation { erasePlayer(playerId: "zoe") { entriesRemoved } }`:                         writeFailures,
 		`mutation { a: removeEntry(leaderboard: "board", playerId: "abe") { changed }
 		            b: removeEntry(leaderboard: "board", playerId: "bea") { changed } }`: writeFailures,

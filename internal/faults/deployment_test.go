@@ -39,6 +39,7 @@ func useEverything(t *testing.T, s *server) {
 		deleteLeaderboard(name: "attached") }`, nil))
 	viewer.requireRight()
 
+	assert.JSONEq(t, `{"updatePlayers": [{"name": "P"}, {"name": "P"}, {"name": "P"}]}`, s.mutate(naming(3, `"P"`, "")))
 	s.startFamily()
 	s.mutate(`setSegments(leaderboard: "family", playerId: "kim", segments: [{name: "clan", value: "owls"}]) { name }
 		setDivision(leaderboard: "family-season", playerId: "kim", division: "gold") { name }

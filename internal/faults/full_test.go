@@ -3,6 +3,7 @@ package faults
 import (
 	"fmt"
 	"log/slog"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -22,6 +23,15 @@ func contents(redis *redistest.Server) map[string]any {
 		}
 	}
 	return values
+}
+
+// naming returns an updatePlayers that gives that name to so many players from p0 on, and then has other inputs.
+func naming(count int, name, others string) string {
+	var inputs strings.Builder
+	for i := range count {
+		fmt.Fprintf(&inputs, `{playerId: "p%d", name: %s} `, i, name)
+	}
+	return `updatePlayers(inputs: [` + inputs.String() + others + `]) { name }`
 }
 
 func TestFullRedisRefusesGrowthWholeAndServesTheRest(t *testing.T) {
@@ -47,6 +57,8 @@ func TestFullRedisRefusesGrowthWholeAndServesTheRest(t *testing.T) {
 		`updateLeaderboard(name: "board", input: {title: "New"}) { name }`,
 		`updateLeaderboard(name: "board", input: {visibility: PRIVATE, metadata: {why: "full"}}) { name }`,
 		`updatePlayer(playerId: "kim", name: "Kim") { name }`,
+		`updatePlayers(inputs: [{playerId: "bea", name: null}, {playerId: "kim", name: "Kim"}]) { name }`,
+		naming(250, `"New"`, ""),
 	} {
 		refusal := s.Post("mutation { "+mutation+" }", nil)
 		require.Equal(t, ranking.Unavailable, refusal.Code(), mutation)
@@ -56,6 +68,10 @@ func TestFullRedisRefusesGrowthWholeAndServesTheRest(t *testing.T) {
 
 	require.Equal(t, []row{{"abe", 1, 40}, {"bea", 2, 30}, {"kim", 3, 10}}, s.rows("board"))
 	s.watch("weekly", "kim").requireRight()
+	// All but the list's last call only remove, and it starts after one of those has ended.
+	partly := s.Post("mutation { "+naming(800, "null", `{playerId: "kim", name: "Kim"}`)+" }", nil)
+	assert.Equal(t, ranking.OutcomeUnknown, partly.Code())
+	assert.JSONEq(t, `{"player": {"name": null}}`, s.Must(`{ player(playerId: "kim") { name } }`, nil))
 	s.mutate(`updatePlayer(playerId: "bea", name: null) { name }`)
 	assert.JSONEq(t, `{"submitScores": [{"error": {"code": "UNAVAILABLE"}}],
 		"removeEntry": {"changed": true}, "banPlayer": {"changed": true}, "erasePlayer": {"entriesRemoved": 1},

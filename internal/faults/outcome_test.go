@@ -2,6 +2,7 @@ package faults
 
 import (
 	"net/http"
+	"strings"
 	"sync"
 	"testing"
 
@@ -69,6 +70,7 @@ func TestLostReplyDoesNotChangeAnAdminsAnswer(t *testing.T) {
 		{`banPlayer(leaderboard: "board", playerId: "kim") { changed }`, `{"changed": true}`},
 		{`unbanPlayer(leaderboard: "board", playerId: "kim") { changed }`, `{"changed": true}`},
 		{`setScore(input: {leaderboard: "board", playerId: "kim", score: 5}) { changed }`, `{"changed": true}`},
+		{`updatePlayers(inputs: [{playerId: "kim", name: "K"}, {playerId: "zoe", name: "Z"}]) { name }`, `[{"name": "K"}, {"name": "Z"}]`},
 		{`erasePlayer(playerId: "kim") { entriesRemoved }`, `{"entriesRemoved": 1}`},
 	} {
 		s.submit(score{Board: "board", Player: "kim", Value: 1}) // Refused while banned.
@@ -169,12 +171,27 @@ func TestWriteThatNoReplicaHoldsIsNeverAcknowledged(t *testing.T) {
 	s := startServer(t, "--redis-url", master.URL(), "--redis-replicas", "1")
 	s.create("board", "")
 	write := score{Board: "board", Player: "kim", Value: 15, Key: "match-1"}
+	s.create("rounding", "rounding: UP")
+	const rounded = `submitScore(input: {leaderboard: "rounding", playerId: "kim", score: 14.25, idempotencyKey: "match-1"}) { replayed entry { score } }`
+	renames := naming(150, `"Racer"`, `{playerId: "last", name: "Last"}`)
 
 	replica.Freeze()
+	var others sync.WaitGroup
+	for _, field := range []string{rounded, renames} {
+		others.Go(func() {
+			assert.Equal(t, ranking.OutcomeUnknown, s.try("mutation { "+field+" }", nil, nil), "%.20s", field)
+		})
+	}
 	for _, attempt := range []string{"the write", "its replay"} {
 		_, code := s.submit(write)
 		assert.Equal(t, ranking.OutcomeUnknown, code, attempt)
 	}
+	others.Wait()
 	replica.Thaw()
 	assert.Equal(t, submission{Entry: row{"kim", 1, 15}, Replayed: true}, s.insist(write))
+
+	s.mutate(`updateLeaderboard(name: "rounding", input: {rounding: NONE}) { name }`)
+	assert.JSONEq(t, `{"submitScore": {"replayed": true, "entry": {"score": 15}}}`, s.mutate(rounded))
+	assert.JSONEq(t, `{"updatePlayers": [`+strings.Repeat(`{"name": "Racer"}, `, 150)+`{"name": "Last"}]}`, s.mutate(renames))
+	assert.Len(t, keysLike(replica, "*:profile"), 151)
 }

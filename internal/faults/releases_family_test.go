@@ -103,3 +103,29 @@ func TestTheReleasedServersBoardsGainFollowersAndSegments(t *testing.T) {
 	current.mutate(`unbanPlayer(leaderboard: "divided", playerId: "cheat") { changed }`)
 	require.Equal(t, []member{{"cheat", 99, "de", "owls"}, abe, {"kim", 10, "", ""}}, current.agreedTables("divided"))
 }
+
+func TestOnlyAFormatARoundingOrADecimalTiebreakerKeepsTheReleasedServerOff(t *testing.T) {
+	t.Parallel()
+	redis := redistest.Start(t)
+	former, current := startReleasedServer(t, "--redis-url", redis.URL()), startServer(t, "--redis-url", redis.URL())
+	settingsOf := func(board string) string {
+		state := keysLike(redis, "*{"+board+"}*:state")[0]
+		return strings.Replace(redis.Do("HGET", state, "settings").(string), board, "NAME", 1)
+	}
+	former.create("former", `decimals: 2, tiebreakers: [{name: "laps"}]`)
+	current.create("current", `decimals: 2, tiebreakers: [{name: "laps", decimals: 0}], format: NUMBER, rounding: NONE`)
+	require.Equal(t, settingsOf("former"), settingsOf("current"))
+	former.mutate(`updateLeaderboard(name: "former", input: {title: "Cup"}) { name }`)
+	current.mutate(`updateLeaderboard(name: "current", input: {title: "Cup", format: NUMBER, rounding: NONE}) { name }`)
+	require.JSONEq(t, settingsOf("former"), settingsOf("current"), "an update sorts the fields")
+	require.Empty(t, keysLike(redis, "*:marked"))
+	require.Empty(t, former.rows("current"))
+
+	timed := storeBoard(former, "timed")
+	former.create("attached", composite+`, redisKey: "game.rank"`)
+	current.mutate(`a: updateLeaderboard(name: "timed", input: {format: DURATION}) { name }
+		b: updateLeaderboard(name: "attached", input: {rounding: UP}) { name }`)
+	current.create("tiebreaker", `tiebreakers: [{name: "laps", decimals: 1}]`)
+	requireKeptOff(t, former, redis, "timed", "attached", "tiebreaker")
+	timed.requireKept(t, current)
+}
