@@ -452,7 +452,7 @@ type Leaderboard {
   around(playerId: ID!, size: Int = 11): EntryConnection!
   "The entries of up to 1,000 players (friends), best first, with their ranks in this table. Always one page."
   among(playerIds: [ID!]!): EntryConnection!
-  "The rank that a new player would get with this score now."
+  "The rank that a new player would get with this score now, after the board's ` + "`" + `rounding` + "`" + `."
   rankOf(score: Score!, tiebreakers: [Score!]): Int!
   "How many entries have a score from ` + "`" + `min` + "`" + ` to ` + "`" + `max` + "`" + `, both included."
   count(min: Score, max: Score): Int!
@@ -573,7 +573,7 @@ type League {
   leaderboard(name: String!, at: Time, periodsAgo: Int): Leaderboard
   "The leaderboards that the caller may read, by name."
   leaderboards(first: Int = 50, after: String): LeaderboardConnection!
-  "A player's profile, for callers with a credential. Any valid id has one, empty until ` + "`" + `updatePlayer` + "`" + `."
+  "A player's profile, for callers with a credential. Any valid id has one, empty until it is updated."
   player(playerId: ID!): Player!
 }
 
@@ -675,8 +675,8 @@ type Subscription {
   playerRankChanged(leaderboard: String!, playerId: ID!, throttleMs: Int = 100, table: TableInput): PlayerStanding!
   """
   A live table: the top ` + "`" + `first` + "`" + ` (1 to 100), the ` + "`" + `first` + "`" + ` around one player, or the best ` + "`" + `first` + "`" + ` among
-  up to 1,000 ` + "`" + `playerIds` + "`" + `. At once, then whenever its rows change, throttled as above. Follows resets,
-  and shows a rename within 3 seconds. ` + "`" + `pageInfo` + "`" + ` is as in the matching query.
+  up to 1,000 ` + "`" + `playerIds` + "`" + `. At once, then whenever its rows change, throttled as above. Follows resets
+  and the board's ` + "`" + `format` + "`" + `, and shows a rename within 3 seconds. ` + "`" + `pageInfo` + "`" + ` is as in the matching query.
   """
   entriesChanged(
     leaderboard: String!
@@ -831,7 +831,7 @@ type RunEdge {
 }
 `, BuiltIn: false},
 	{Name: "../schema/scalars.graphqls", Input: `"""
-An exact decimal number: a signed 64-bit count of the leaderboard's smallest unit (see ` + "`" + `decimals` + "`" + `).
+An exact decimal number: a signed 64-bit count of the leaderboard's smallest unit (see ` + "`" + `decimals` + "`" + ` and ` + "`" + `rounding` + "`" + `).
 Send a JSON number or a numeric string. It comes back as a JSON number with exact digits.
 JavaScript rounds those past 2^53, so there send strings and read ` + "`" + `scoreText` + "`" + `.
 """
@@ -973,6 +973,7 @@ input UpdateLeaderboardInput {
   metadata: JSON
   "Not on a follower, which has its source's."
   format: ScoreFormat
+  "For later scores; entries and runs stay as they are. Not on a follower."
   rounding: Rounding
   """
   Adds segments, or changes ` + "`" + `playersCanSet` + "`" + ` and ` + "`" + `values` + "`" + `. It must list those that exist, in full and otherwise unchanged:
@@ -1123,7 +1124,7 @@ enum Visibility {
   periodAt: Time
   """
   Makes a retry safe for 24 hours: the same key for the same board and player returns the first result
-  and changes nothing. With a different score, tiebreakers or ` + "`" + `achievedAt` + "`" + ` it is IDEMPOTENCY_CONFLICT.
+  and changes nothing. With a different score, tiebreakers or ` + "`" + `achievedAt` + "`" + `, before any rounding, it is IDEMPOTENCY_CONFLICT.
   A known key is answered before periods, windows, bounds and bans are checked. Refusals are not remembered.
   """
   idempotencyKey: String

@@ -87,7 +87,7 @@ type SubmitScoreInput struct {
 	// Send the time of play, as a follower skips a score that is not meant for its own current period.
 	PeriodAt *time.Time `json:"periodAt,omitempty"`
 	// Makes a retry safe for 24 hours: the same key for the same board and player returns the first result
-	// and changes nothing. With a different score, tiebreakers or `achievedAt` it is IDEMPOTENCY_CONFLICT.
+	// and changes nothing. With a different score, tiebreakers or `achievedAt`, before any rounding, it is IDEMPOTENCY_CONFLICT.
 	// A known key is answered before periods, windows, bounds and bans are checked. Refusals are not remembered.
 	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
 	// Set with the score, also where it leaves the entry as it was; not if it is refused or replayed. Other segments stay.
@@ -123,8 +123,9 @@ type UpdateLeaderboardInput struct {
 	ClosesAt         graphql.Omittable[*time.Time]          `json:"closesAt,omitempty"`
 	Metadata         graphql.Omittable[json.RawMessage]     `json:"metadata,omitempty"`
 	// Not on a follower, which has its source's.
-	Format   graphql.Omittable[*ranking.ScoreFormat] `json:"format,omitempty"`
-	Rounding graphql.Omittable[*ranking.Rounding]    `json:"rounding,omitempty"`
+	Format graphql.Omittable[*ranking.ScoreFormat] `json:"format,omitempty"`
+	// For later scores; entries and runs stay as they are. Not on a follower.
+	Rounding graphql.Omittable[*ranking.Rounding] `json:"rounding,omitempty"`
 	// Adds segments, or changes `playersCanSet` and `values`. It must list those that exist, in full and otherwise unchanged:
 	// what is left out of one goes back to its default. Not on a follower.
 	Segments graphql.Omittable[[]*ranking.Segment] `json:"segments,omitempty"`
