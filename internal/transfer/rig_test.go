@@ -20,6 +20,7 @@ import (
 	"github.com/alecthomas/kong"
 	"github.com/stretchr/testify/require"
 
+	"github.com/tiebreak/tiebreak/internal/apply"
 	"github.com/tiebreak/tiebreak/internal/migrate"
 	"github.com/tiebreak/tiebreak/internal/redistest"
 	"github.com/tiebreak/tiebreak/internal/servertest"
@@ -72,6 +73,7 @@ func (r rig) run(args ...string) (stdout, stderr string, err error) {
 	r.t.Helper()
 	var cli struct {
 		Import  transfer.ImportCommand `cmd:""`
+		Apply   apply.Command          `cmd:""`
 		Export  transfer.ExportCommand `cmd:""`
 		Migrate migrate.Command        `cmd:""`
 	}
