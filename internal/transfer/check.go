@@ -18,6 +18,8 @@ type checker struct {
 	rules
 	rows    *checkedRows
 	players *roster
+	names   nameSample
+	client  *apiclient.Client
 
 	problems        problems
 	notes, warnings []string
@@ -28,7 +30,7 @@ type checker struct {
 
 func newChecker(ctx context.Context, client *apiclient.Client, name string, replaces bool, rows *checkedRows) (*checker, error) {
 	rules, err := rulesOf(ctx, client, name, replaces)
-	return &checker{rules: rules, rows: rows, players: newRoster()}, err
+	return &checker{rules: rules, rows: rows, players: newRoster(), names: nameSample{}, client: client}, err
 }
 
 // add checks one row. The error is the spool's: a bad row is only noted.
@@ -45,6 +47,7 @@ func (c *checker) add(row scorefile.Row, place func(scorefile.Field) string) err
 		c.tiesReversed++
 	}
 	c.previous = row
+	c.names.add(row)
 	return c.rows.addRow(row, isListed)
 }
 
@@ -55,7 +58,7 @@ func (c *checker) reversesTie(a, b scorefile.Row) bool {
 }
 
 // addWarnings adds those that only the whole input can give.
-func (c *checker) addWarnings() error {
+func (c *checker) addWarnings(ctx context.Context) error {
 	if c.rows.count+c.problems.count == 0 {
 		c.warn("the file has no rows.")
 	}
@@ -70,12 +73,16 @@ func (c *checker) addWarnings() error {
 	if c.tiesReversed > 0 {
 		c.warn("COMPOSITE orders ties within one second by player id, which moves %s. An EXACT board keeps their order.", scorefile.Rows(c.tiesReversed))
 	}
-	return nil
+	renames, err := c.names.doubt(ctx, c.client, c.board.name)
+	if renames != "" {
+		c.warnings = append(c.warnings, renames)
+	}
+	return err
 }
 
 // finish prints the notes, the warnings and the problems. It fails if there are problems, or if isStrict and there are warnings.
-func (c *checker) finish(stderr io.Writer, isStrict bool) error {
-	if err := cmp.Or(c.rows.flush(), c.addWarnings()); err != nil {
+func (c *checker) finish(ctx context.Context, stderr io.Writer, isStrict bool) error {
+	if err := cmp.Or(c.rows.flush(), c.addWarnings(ctx)); err != nil {
 		return err
 	}
 	for _, note := range c.notes {

@@ -95,7 +95,7 @@ func (c *ImportCommand) check(ctx context.Context, checker *checker, stderr io.W
 		err = c.readSet(ctx, checker, stderr)
 	}
 	if err == nil {
-		err = checker.finish(stderr, c.Strict)
+		err = checker.finish(ctx, stderr, c.Strict)
 	}
 	if err != nil || ctx.Err() != nil {
 		return nothingWritten(ctx, err)

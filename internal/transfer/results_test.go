@@ -43,7 +43,7 @@ func TestARaceFromASpreadsheetAndBack(t *testing.T) {
 	onEachStore(t, func(t *testing.T, r rig) {
 		r.create("race", raceSettings)
 		said := r.must(append([]string{"import", "race", r.file(raceResults), "--strict"}, raceFlags...)...)
-		require.Equal(t, "Ignored the columns \"Pos\".\nSkipped 1 row without a score: \"DNF\".\nImported 3 rows into race.\n", said)
+		require.Equal(t, "Skipped 1 row without a score: \"DNF\".\nImported 3 rows into race.\n", said)
 
 		const header = "rank,playerId,name,score,gun,achievedAt,metadata,age,club,display\n"
 		const whole = header + "1,12,Zoë Ant,3598.0,3599.25,,,F40,Owls,59:58.0\n" +
@@ -122,4 +122,17 @@ func TestCorrectedNamesAndSegmentsCountNoScoreAgain(t *testing.T) {
 	}).must(append([]string{"import", "b", r.file("playerId,score,name,club\nant,5,Ann,Owls\nbee,3,Bo,Owls")}, flags...)...)
 	r.must(append([]string{"import", "b", r.file("playerId,score,name,club\nant,5,Anne,Foxes\nbee,3,,")}, flags...)...)
 	require.Equal(t, "rank,playerId,name,score,achievedAt,metadata,club\n1,ant,Anne,5,,,Foxes\n2,bee,Bo,3,,,\n", r.exported("b", "--names"))
+}
+
+func TestOneRacesBibsAreNotAnothers(t *testing.T) {
+	r := start(t)
+	r.create("spring", "")
+	r.create("autumn", "")
+	r.must("import", "spring", r.file("playerId,score,name\n112,5,Zoe Ant"), "--names", "--strict")
+	r.must("import", "spring", r.file("playerId,score,name\n112,5,Zoë Ant"), "--names", "--strict")
+	autumn := r.file("playerId,score,name\n112,7,Bo Bee")
+	r.fails(`such as "112" from "Zoë Ant" to "Bo Bee"`, "import", "autumn", autumn, "--names", "--strict")
+	r.must("import", "autumn", autumn, "--names", "--strict", "--id-prefix", "autumn:")
+	require.Contains(t, r.exported("spring", "--names"), "\n1,112,Zoë Ant,5,")
+	require.Contains(t, r.exported("autumn", "--names"), "\n1,autumn:112,Bo Bee,7,")
 }

@@ -134,7 +134,7 @@ func (s *sender) explain(stderr io.Writer) {
 		text string
 	}{
 		{s.unchanged, "%s left the player's entry as it was.\n"},
-		{s.replayed, "%s had been imported within the last day, and did not count again.\n"},
+		{s.replayed, "%s had been imported within the last day, and did not count again. To restore their entries, pass --replace.\n"},
 		{s.overtaken, "Warning: the store failed for a moment, so %s may have arrived after later ones. For exact file order, reset the board and import again.\n"},
 	} {
 		if line.rows > 0 {

@@ -18,7 +18,7 @@ var (
 	withUnits = regexp.MustCompile(`^(?:pt?)?(?:(\d{1,9}) ?d[ t]?)?(?:(\d{1,12}) ?h ?)?(?:(\d{1,12}) ?(?:min|m|') ?)?(?:(\d{1,12})(?:[.,"](\d+))? ?(?:sec|s|")?)?$`)
 
 	milliseconds = regexp.MustCompile(`(\d) ?s (\d{3}) ?ms$`)
-	withDots     = regexp.MustCompile(`^\d+\.\d\d(?:\.(\d+))?(,\d+)?$`)
+	withDots     = regexp.MustCompile(`^\d+\.\d\d((?:\.\d+)?(?:,\d+)?)$`)
 	primes       = strings.NewReplacer("''", `"`, "′", "'", "″", `"`, "”", `"`)
 )
 
@@ -53,19 +53,20 @@ func hasPlainUnits(text string, parts []string) bool {
 	return namesSeconds || minutes && (days || hours || len(parts[3]) == 2) || !seconds && (hours || strings.HasPrefix(text, "pt") && minutes)
 }
 
-// undot rewrites 1.02.10 and 4.30.7 with colons, and leaves any other text as it is. mark is the user's decimal mark, if any.
+// undot rewrites 1.02.10 and 4.30.7 with colons, and leaves any other text as it is. It needs the user's
+// decimal mark, since that also decides whether the 59.58 of another row is minutes or seconds.
 func undot(text, mark string) (string, error) {
 	found := withDots.FindStringSubmatch(text)
+	asPoint, asComma := strings.Replace(text, ".", ":", 1), strings.ReplaceAll(text, ".", ":")
 	switch {
-	case found == nil, found[1] == "" && mark != comma && found[2] == "":
+	case found == nil, found[1] == "" && mark != comma:
 		return text, nil
-	case mark == comma, found[2] != "":
-		return strings.ReplaceAll(text, ".", ":"), nil
-	case mark == point, len(found[1]) != 2:
-		return strings.Replace(text, ".", ":", 1), nil
+	case mark == comma:
+		return asComma, nil
+	case mark == point:
+		return asPoint, nil
 	}
-	return "", fmt.Errorf("%s is ambiguous: pass --decimal-mark point to read it as %s, or --decimal-mark comma for %s",
-		text, strings.Replace(text, ".", ":", 1), strings.ReplaceAll(text, ".", ":"))
+	return "", ambiguousBetween(text, asPoint, asComma)
 }
 
 // seconds lets only the first part be as large as the unit before it.
@@ -83,11 +84,4 @@ func (c clockTime) seconds(sign string) (ranking.Score, error) {
 		total, isFirst = total+count*partSeconds[i], false
 	}
 	return ranking.ParseUnrounded(fmt.Sprintf("%s%d.%s", sign, total, cmp.Or(c.fraction, "0")))
-}
-
-// isADayOrMore reports whether the time has 24 hours or more, and then whether it has no seconds.
-// A spreadsheet takes 59:58 for hours and minutes, and saves it as 59:58:00.
-func (c clockTime) isADayOrMore() (is, lacksSeconds bool) {
-	hours, _ := strconv.Atoi(c.parts[1])
-	return hours >= 24, c.parts[3] == "00" && c.fraction == ""
 }

@@ -28,7 +28,7 @@ func readScores(board *ranking.Settings, options Options, cells ...string) (stri
 func TestClockTimes(t *testing.T) {
 	for want, spellings := range map[string][]string{
 		"3598":     {"59:58", "3598", "0:59:58", "00:59:58.000", "59m 58s", "59'58", `59'58"`, "59′58″", "PT59M58S", "3598s", "５９：５８"},
-		"3730.5":   {"1:02:10.5", "1:02:10,5", "62:10.5", "1h02m10.5s", "1h 02m 10s 500ms", `1h02'10"5`, "PT1H2M10.5S", "1.02.10,5", "62.10.5"},
+		"3730.5":   {"1:02:10.5", "1:02:10,5", "62:10.5", "1h02m10.5s", "1h 02m 10s 500ms", `1h02'10"5`, "PT1H2M10.5S"},
 		"4500":     {"75:00", "1:15:00", "1h 15m", "PT75M"},
 		"96944":    {"26:55:44", "26h 55' 44''", "1 day, 2:55:44", "1d 02:55:44", "P1DT2H55M44S"},
 		"-7.25":    {"-0:07.25", "\u22120:07.25", "-7.25"},
@@ -54,6 +54,8 @@ func TestCellsThatAreNoClockTime(t *testing.T) {
 		"--1:00":         "is not a number",
 		"2h05":           "is not a number",
 		"1.02.10":        "pass --decimal-mark point to read it as 1:02.10, or --decimal-mark comma for 1:02:10",
+		"4.30.7":         "is ambiguous: pass --decimal-mark point to read it as 4:30.7",
+		"1.02.10,5":      "--decimal-mark comma for 1:02:10,5",
 		"+0.745":         "looks like a gap",
 		"+ 00h 03' 48''": "looks like a gap",
 	} {
@@ -104,6 +106,10 @@ func TestCellsWithoutADigit(t *testing.T) {
 	got, err = readScores(race, Options{Word: map[string]string{"+1 lap": "2:00:00", "": "9999"}}, "59:58", "+1 Lap", "")
 	require.NoError(t, err)
 	require.Equal(t, "3598 7200 9999", got)
+
+	got, err = readScores(golf, Options{Word: map[string]string{"": "0"}, SkipUnscored: true}, "-2", "")
+	require.NoError(t, err)
+	require.Equal(t, "-2", got)
 
 	for cell, message := range map[string]string{"12 pts": "is not a number", "\xbd": "is not UTF-8"} {
 		_, err = readScores(golf, Options{SkipUnscored: true}, cell)

@@ -20,6 +20,8 @@ type column struct {
 	headings []string
 	// isChosen is set if the user has asked for the column, so that the file must have it.
 	isChosen bool
+	// isDeclined is set if the user has said that the file has no such column.
+	isDeclined bool
 	// isCore marks the parts of a score. Two of those never share a column by default.
 	isCore bool
 }
@@ -77,7 +79,11 @@ func (c columns) chosen(options Options, conditions []condition) (columns, error
 		if !known {
 			return nil, fmt.Errorf("--column: %.40q is not one of %s", name, strings.Join(c.names(), ", "))
 		}
-		choose(field, heading)
+		if field == finishingPlace && heading == "" {
+			chosen[field].isDeclined = true
+		} else {
+			choose(field, heading)
+		}
 	}
 	for _, condition := range conditions {
 		chosen = append(chosen, column{headings: []string{condition.heading}, isChosen: true})

@@ -1,7 +1,6 @@
 package scorefile
 
 import (
-	"bytes"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -11,17 +10,13 @@ import (
 	"unicode/utf8"
 )
 
-const (
-	maxLinesAboveHeader = 100
-	rowsToGuessBy       = 30
-	delimiters          = ",;\t|"
-)
+const delimiters = ",;\t|"
 
 // header is a line that may be a table's header.
 type header struct {
 	*layout
-	line      int
-	delimiter rune
+	line, linesBeforeRows int
+	delimiter             rune
 }
 
 func newCSVReader(input io.Reader, delimiter rune) *csv.Reader {
@@ -46,46 +41,12 @@ func split(text []byte, delimiter rune) []string {
 	return cells
 }
 
-// findHeader reads up to the first line that has an id and a score. If there is no text at all, it returns [io.EOF].
-func findHeader(input *lines, columns columns) (header, error) {
-	var closest header
-	var below [][]string
-	var unclosed []byte // a heading can hold line breaks
-	for input.number < maxLinesAboveHeader {
-		text, err := input.nextWithText()
-		if errors.Is(err, io.EOF) && closest.line > 0 {
-			break
-		} else if err != nil {
-			return header{}, err
-		}
-		if startsObject.Match(text) {
-			return header{}, fmt.Errorf("line %d is not JSON, though line %d is: remove it", closest.line, input.number)
-		}
-		guess := guessHeader(text, input.number, columns)
-		if unclosed = append(append(unclosed, text...), '\n'); bytes.Count(unclosed, []byte(`"`))%2 == 0 {
-			if joined := guessHeader(unclosed, input.number, columns); joined.isComplete() {
-				guess = joined
-			}
-			unclosed = nil
-		}
-		switch {
-		case guess.isComplete():
-			return guess, nil
-		case closest.line == 0 || slices.Compare(guess.likelihood(), closest.likelihood()) > 0:
-			closest, below = guess, nil
-		case len(below) < rowsToGuessBy:
-			below = append(below, split(text, closest.delimiter))
-		}
-	}
-	return header{}, closest.explain(below)
-}
-
 // guessHeader splits text at the delimiter that makes it most like a header.
 func guessHeader(text []byte, number int, columns columns) header {
-	best := header{columns.layoutOf([]string{string(text)}, true), number, ','}
+	best := header{columns.layoutOf([]string{string(text)}, true), number, number, ','}
 	for _, delimiter := range delimiters {
 		if headings := split(text, delimiter); headings != nil {
-			guess := header{columns.layoutOf(headings, true), number, delimiter}
+			guess := header{columns.layoutOf(headings, true), number, number, delimiter}
 			if slices.Compare(append(guess.likelihood(), len(headings)), append(best.likelihood(), len(best.headings))) > 0 {
 				best = guess
 			}
@@ -155,9 +116,9 @@ func (h header) lacksColumn(field Field, below [][]string) error {
 }
 
 // doubt notices a first row that the user has taken for a header.
-func (h header) doubt() string {
+func (h header) doubt(looksLikeScore func(string) bool) string {
 	score := h.headings[h.cellsOf[Score][0]]
-	if !h.columns[PlayerID].isChosen || !numberLike.MatchString(score) || h.hasUsualHeading() {
+	if !h.columns[PlayerID].isChosen || !looksLikeScore(score) || h.hasUsualHeading() {
 		return ""
 	}
 	return fmt.Sprintf("the header on line %d looks like a row, as it has the score %.40q. If it is one, pass --no-header --column playerId=%d --column score=%d.",

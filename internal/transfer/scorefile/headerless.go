@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// assumeHeader returns a header without headings for the first row, which it leaves in input.
+// assumeHeader returns a header without headings for the first row.
 func assumeHeader(input *lines, columns columns) (header, error) {
 	if !columns[PlayerID].isChosen || !columns[Score].isChosen {
 		return header{}, errors.New("--no-header needs the columns by number, such as --column playerId=1 --column score=2")
@@ -20,13 +20,12 @@ func assumeHeader(input *lines, columns columns) (header, error) {
 		return header{}, err
 	}
 	number := input.number
-	input.putBack(text)
 
 	// Numbers and names often hold commas, and ids bars, so the others go first.
 	var wide, scored []header
 	for _, delimiter := range "\t;,|" {
 		cells := split(text, delimiter)
-		if h := (header{columns.layoutOf(make([]string, len(cells)), true), number, delimiter}); h.has(PlayerID) && h.has(Score) {
+		if h := (header{columns.layoutOf(make([]string, len(cells)), true), number, number - 1, delimiter}); h.has(PlayerID) && h.has(Score) {
 			if wide = append(wide, h); numberLike.MatchString(cells[h.cellsOf[Score][0]]) {
 				scored = append(scored, h)
 			}

@@ -1,7 +1,6 @@
 package scorefile
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -14,20 +13,16 @@ const rowsInJSON = "an array of row objects, or have one such object on each lin
 
 var (
 	startsObject = regexp.MustCompile(`^\s*\{\s*("|\}|(?m:$))`)
-	startsRows   = regexp.MustCompile(`^\s*\[\s*[{\]]`)
+	startsRows   = regexp.MustCompile(`^\s*\[\s*(\{|\]\s*$)`)
 	holdsRows    = regexp.MustCompile(`"(\w{1,40})"\s*:\s*\[\s*\{`)
 )
 
-// findObjects returns the rows of a JSON file, or nil for a file of another kind. It reads nothing from text.
-func findObjects(text *bufio.Reader) (objectSource, error) {
-	head, err := text.Peek(maxRowBytes)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
-	}
+// findObjects returns the rows of a JSON file, or nil for a file of another kind. head is a copy of the start of text.
+func findObjects(head []byte, text io.Reader) (objectSource, error) {
 	switch {
 	case startsRows.Match(head):
 		return newArray(text), nil
-	case isOtherDocument(head, err != nil):
+	case isOtherDocument(head, len(head) < maxRowBytes):
 		return nil, otherDocument(head)
 	case startsObject.Match(head):
 		return jsonLines{newLines(text)}, nil

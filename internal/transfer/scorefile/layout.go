@@ -1,6 +1,7 @@
 package scorefile
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,12 +42,24 @@ func (c columns) layoutOf(headings []string, hasOrder bool) *layout {
 			l.cellsOf[field] = l.headed(field, column.headings...)
 		}
 	}
-	for at := 0; at < len(headings) && !l.has(finishingPlace) && !c[finishingPlace].isChosen; at++ {
-		if isPlaceHeading(headings[at]) && !l.reads(at) {
+	if !c[finishingPlace].isChosen && !c[finishingPlace].isDeclined {
+		if at := l.firstOf(placeHeadings); at >= 0 {
 			l.cellsOf[finishingPlace] = []int{at}
 		}
 	}
 	return l
+}
+
+// firstOf returns the free cell whose heading is the earliest among those, or -1. A dot or # at its end does not matter.
+func (l *layout) firstOf(usual []string) int {
+	found, foundAt := -1, len(usual)
+	for cell, heading := range l.headings {
+		folded := fold(heading)
+		if at := slices.Index(usual, cmp.Or(strings.TrimRight(folded, ".#"), folded)); at >= 0 && at < foundAt && !l.reads(cell) {
+			found, foundAt = cell, at
+		}
+	}
+	return found
 }
 
 func coreHeadings(c column) []string {
@@ -117,7 +130,7 @@ func (l *layout) reads(cell int) bool {
 // unread returns the headings of the other cells.
 func (l *layout) unread() (headings []string) {
 	for at, heading := range l.headings {
-		if !l.reads(at) {
+		if !l.reads(at) && !slices.Contains(l.cellsOf[finishingPlace], at) {
 			headings = append(headings, heading)
 		}
 	}

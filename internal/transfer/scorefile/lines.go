@@ -16,7 +16,6 @@ type lines struct {
 	// number is that of the line last returned.
 	number   int
 	hasEnded bool
-	held     []byte
 
 	rowStart, rowBytes int
 	unread             []byte
@@ -45,11 +44,6 @@ func splitLines(data []byte, atEOF bool) (advance int, text []byte, err error) {
 
 // next returns a line, valid until the next call, or [io.EOF].
 func (l *lines) next() ([]byte, error) {
-	if held := l.held; held != nil {
-		l.held = nil
-		l.number++
-		return held, nil
-	}
 	if l.scanner.Scan() {
 		l.number++
 		return l.scanner.Bytes(), nil
@@ -71,9 +65,6 @@ func (l *lines) nextWithText() ([]byte, error) {
 		}
 	}
 }
-
-// putBack undoes the latest call of next.
-func (l *lines) putBack(text []byte) { l.held, l.number = text, l.number-1 }
 
 func (l *lines) startRow() { l.rowStart, l.rowBytes = l.number+1, 0 }
 

@@ -135,6 +135,9 @@ func (n *numberReader) unsettled() *Problem {
 }
 
 func ambiguous(text string) error {
-	return fmt.Errorf("%s is ambiguous: pass --decimal-mark point to read it as %s, or --decimal-mark comma for %s",
-		text, plainBy[point].Replace(text), plainBy[comma].Replace(text))
+	return ambiguousBetween(text, plainBy[point].Replace(text), plainBy[comma].Replace(text))
+}
+
+func ambiguousBetween(text, byPoint, byComma string) error {
+	return fmt.Errorf("%s is ambiguous: pass --decimal-mark point to read it as %s, or --decimal-mark comma for %s", text, byPoint, byComma)
 }

@@ -76,6 +76,9 @@ func (p *parser) parseField(row *Row, field Field, cell cell, place func() strin
 		row.PlayerID = cell.text
 	case field == Score:
 		row.Score, err = p.scores[0].read(cell, place)
+		if err == nil && row.Score == (ranking.Score{}) {
+			p.scores[0].signs.zeros++
+		}
 	case field == AchievedAt && (p.ignoreTimes || cell.text == ""):
 	case field == AchievedAt:
 		var at time.Time

@@ -2,7 +2,6 @@ package scorefile
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,91 +10,134 @@ import (
 	"github.com/tiebreak/tiebreak/ranking"
 )
 
-var (
-	placeHeadings = strings.Fields(`place rank pos position # pl plc rk rnk ranking placing standing overall overallplace overallrank
-		overallpos overallposition placeoverall platz rang plaats plats plass placering sija miejsce poř pořadí puesto posición
-		posizione classement clt место 順位 名次 排名 순위`)
-	unplaced = strings.Fields(`dq dsq disq disqualified dnf dns wd mc cut nc ret mp`)
-	// 2, 2., T2, =2, 2nd, 2-3
-	writtenPlace = regexp.MustCompile(`(?i)^(?:T-?|=|#)? ?(\d{1,9})(?:\.0*|=|T|st|nd|rd|th|er?|º|°|位|\.? ?[-–] ?\d+\.?)?$`)
-)
+const maxGroups = 10_000
 
-func isPlaceHeading(heading string) bool {
-	return slices.Contains(placeHeadings, strings.TrimSuffix(fold(heading), "."))
-}
+var (
+	// The likeliest first: those at the end often mean something else.
+	placeHeadings = strings.Fields(`overallplace overallrank overallpos overallposition placeoverall place rank pos position pl plc rk rnk
+		placing standing platz rang plaats plats plass placering sija miejsce poř pořadí puesto posición posizione classement clt
+		место 順位 名次 排名 순위 ranking overall #`)
+	// 2, 2., T2, =2, 2nd, 2-3, 2/250
+	writtenPlace = regexp.MustCompile(`(?i)^(?:T-?|=|#)? ?(\d{1,9})(?:\.0*|=|T|st|nd|rd|th|er?|º|°|位|\.? ?[-–/] ?\d+\.?)?$`)
+	noPlace      = regexp.MustCompile(`(?i)^(dq|dsq|disq|disqualified|dnf|dns|wd|mc|cut|nc|ret|mp)\b`)
+)
 
 // places holds a file's own places against the order that the board will give its rows.
 type places struct {
-	order ranking.Order
+	board   *ranking.Settings
+	heading string
 
-	heading  string
 	previous placed
-	// Of each two placed rows in a row that differ in place and score, how many the board orders as the file does.
-	agree, disagree int
-	// winner is the first row in first place, and secondWinner the next with another score.
-	winner, secondWinner placed
-	// excluded are the rows that have a score, but a mark such as DQ for a place. firstMark is the first one's.
-	excluded  tally
-	firstMark string
+	// These count the steps from one placed row to the next: where the scores differ, where only tiebreakers
+	// do, and from one row of a group to its next, as the places may be those in an age group.
+	byScore, byTiebreaker, inGroups steps
+	groups                          map[string]*group
+
+	// leader is the best row in first place, and rival the best of the others.
+	leader, rival placed
+	// twoWinners are the first two rows of one group that are in first place with different scores.
+	twoWinners []Position
+	// excluded are the rows that have a score, but a mark such as DQ for a place.
+	excluded tally
+	marks    []string
 }
 
+// placed is a row whose columns are so signed that lower is better. They are nil for no row.
 type placed struct {
-	place int
-	score float64
-	at    Position
+	place   int
+	columns []float64
+	at      Position
 }
 
-func (p *places) add(heading, text string, score float64, at Position) {
+func (p placed) beats(other placed) bool {
+	return other.columns == nil || slices.Compare(p.columns, other.columns) < 0
+}
+
+// group is the rows that have the same values in all segments but those of teams.
+type group struct{ previous, winner placed }
+
+type steps struct{ agree, disagree int }
+
+func (s *steps) add(from, to placed) {
+	switch cmp.Compare(to.place, from.place) * slices.Compare(to.columns, from.columns) {
+	case 1:
+		s.agree++
+	case -1:
+		s.disagree++
+	}
+}
+
+func (s steps) runBackwards() bool { return s.disagree > 2*s.agree }
+
+func (p *places) add(heading, text string, row Row) {
 	p.heading = heading
-	found := writtenPlace.FindStringSubmatch(text)
-	if found == nil {
-		if slices.Contains(unplaced, strings.ToLower(text)) {
-			p.firstMark = cmp.Or(p.firstMark, text)
-			p.excluded.add("%s on %s", text, at)
-		}
-		return
-	}
-	row := placed{score: score, at: at}
-	row.place, _ = strconv.Atoi(found[1])
-	if row.place == 0 { // some files mean "did not finish"
-		return
-	}
-	if p.previous.place > 0 {
-		agreement := cmp.Compare(row.place, p.previous.place) * cmp.Compare(row.score, p.previous.score)
-		if agreement != 0 && (agreement > 0) == (p.order == ranking.Asc) {
-			p.agree++
-		} else if agreement != 0 {
-			p.disagree++
-		}
-	}
-	if row.place == 1 && p.winner.place == 0 {
-		p.winner = row
-	} else if row.place == 1 && p.secondWinner.place == 0 && score != p.winner.score {
-		p.secondWinner = row
-	}
-	p.previous = row
-}
-
-func (p *places) doubts(expectsContests bool) (doubts []string) {
-	order, better, other := ranking.Desc, "higher", ranking.Asc
-	if p.order == ranking.Asc {
-		order, better, other = other, "lower", order
+	this := placed{columns: p.columnsOf(row), at: row.Position}
+	if found := writtenPlace.FindStringSubmatch(text); found != nil {
+		this.place, _ = strconv.Atoi(found[1])
 	}
 	switch {
-	case p.disagree > 2*p.agree:
-		doubts = append(doubts, fmt.Sprintf("the places in %.40q run against the board's order, %s, where %s is better. "+
-			"Use a board with order %s, or choose another column with --column score=HEADING.", p.heading, order, better, other))
-	case p.disagree > 2 && 4*p.disagree > p.agree && p.heading != "#": // that may just count the rows
-		doubts = append(doubts, fmt.Sprintf("the places in %.40q disagree with the order of the scores at %d of %d steps. "+
-			"If the file ranks by another column, choose that with --column score=HEADING.", p.heading, p.disagree, p.agree+p.disagree))
+	case noPlace.MatchString(text):
+		p.excluded.add("%.20q on %s", text, row.Position)
+		if len(p.marks) < maxExamples && !slices.Contains(p.marks, text) {
+			p.marks = append(p.marks, text)
+		}
+	case this.place == 1 && this.beats(p.leader):
+		p.leader = this
+	case this.place != 1 && this.beats(p.rival):
+		p.rival = this
 	}
-	if p.excluded.count > 0 {
-		doubts = append(doubts, fmt.Sprintf("the board will rank %s that the file gives no place: %s. To leave those out, pass %s.",
-			Rows(p.excluded.count), &p.excluded, flag("--where", p.heading+"!="+p.firstMark)))
+	if this.place == 0 {
+		return
 	}
-	if p.secondWinner.place > 0 && !expectsContests {
-		doubts = append(doubts, fmt.Sprintf("%s and %s are both in first place with different scores, so the file may hold several contests. "+
-			"Pick one with --where HEADING=TEXT, or give the board a segment for them.", p.winner.at, p.secondWinner.at))
+	if previous := p.previous; previous.columns != nil && previous.columns[0] != this.columns[0] {
+		p.byScore.add(previous, this)
+	} else if previous.columns != nil {
+		p.byTiebreaker.add(previous, this)
 	}
-	return doubts
+	p.previous = this
+	p.addToGroup(p.groupOf(row), this)
+}
+
+func (p *places) addToGroup(g *group, row placed) {
+	if g.previous.columns != nil {
+		p.inGroups.add(g.previous, row)
+	}
+	switch g.previous = row; {
+	case row.place != 1:
+	case g.winner.columns == nil:
+		g.winner = row
+	case p.twoWinners == nil && row.columns[0] != g.winner.columns[0]:
+		p.twoWinners = []Position{g.winner.at, row.at}
+	}
+}
+
+func (p *places) columnsOf(row Row) []float64 {
+	signed := func(value ranking.Score, decimals int, order ranking.Order) float64 {
+		number := approximate(p.board.Rounding.Round(value, decimals))
+		if order == ranking.Asc {
+			return number
+		}
+		return -number
+	}
+	columns := []float64{signed(row.Score, p.board.Decimals, p.board.Order)}
+	for i, tiebreaker := range p.board.Tiebreakers {
+		columns = append(columns, signed(row.Tiebreakers[i], tiebreaker.Decimals, tiebreaker.Order))
+	}
+	return columns
+}
+
+func (p *places) groupOf(row Row) *group {
+	var key strings.Builder
+	for _, value := range row.Segments {
+		if segment, _ := p.board.Segment(value.Name); segment.Teams == nil && value.Value != nil {
+			key.WriteString(value.Name + "=" + *value.Value + "\n")
+		}
+	}
+	if p.groups == nil || len(p.groups) == maxGroups {
+		p.groups = map[string]*group{}
+	}
+	if p.groups[key.String()] == nil {
+		p.groups[key.String()] = &group{}
+	}
+	return p.groups[key.String()]
 }

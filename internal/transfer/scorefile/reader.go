@@ -2,6 +2,7 @@ package scorefile
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -46,7 +47,7 @@ type Reader struct {
 
 // NewReader tells the format from the content, and reads up to the first row.
 func NewReader(input io.Reader, board *ranking.Settings, options Options) (_ *Reader, err error) {
-	r := &Reader{options: options, remarks: remarks{board: board, places: places{order: board.Order}}}
+	r := &Reader{options: options, remarks: remarks{board: board, places: places{board: board}}}
 	if r.conditions, err = conditionsOf(options.Where); err != nil {
 		return nil, err
 	}
@@ -58,9 +59,13 @@ func NewReader(input io.Reader, board *ranking.Settings, options Options) (_ *Re
 	}
 	r.cells = make([]cell, len(r.columns))
 	text := bufio.NewReaderSize(transform.NewReader(input, unicode.BOMOverride(transform.Nop)), maxRowBytes)
-	source, err := findObjects(text)
+	head, err := text.Peek(maxRowBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	source, err := findObjects(head, text)
 	if source == nil && err == nil {
-		source, err = r.openTable(newLines(text))
+		source, err = r.openTable(newLines(bytes.NewReader(head)), newLines(text))
 	}
 	if source != nil {
 		r.format = newObjects(source, r.columns, options.SkipUnscored)
@@ -69,20 +74,26 @@ func NewReader(input io.Reader, board *ranking.Settings, options Options) (_ *Re
 }
 
 // openTable returns a source without rows for an empty file, which is what export writes for an empty board in JSON Lines.
-func (r *Reader) openTable(input *lines) (empty objectSource, _ error) {
+// It looks for the header in head, a copy of the start of input.
+func (r *Reader) openTable(head, input *lines) (empty objectSource, _ error) {
 	find := findHeader
 	if r.options.NoHeader {
 		find = assumeHeader
 	}
-	h, err := find(input, r.columns)
+	h, err := find(head, r.columns)
 	if errors.Is(err, io.EOF) {
 		return jsonLines{input}, nil
 	} else if err != nil {
 		return nil, err
 	}
-	r.parser.numbers.delimiter, r.headerDoubt = h.delimiter, h.doubt()
+	r.parser.numbers.delimiter, r.headerDoubt = h.delimiter, h.doubt(r.parser.scores[0].looksLikeValue)
 	r.remarks.noteLayout(h.layout)
-	r.format, err = newTable(input, h)
+	for input.number < h.linesBeforeRows && err == nil {
+		_, err = input.next()
+	}
+	if err == nil {
+		r.format, err = newTable(input, h)
+	}
 	return nil, err
 }
 
@@ -105,6 +116,7 @@ func (r *Reader) Read() (Row, error) {
 	if err := r.remarks.noteRow(row, r.format.latest(), r.cells[finishingPlace]); err != nil {
 		return Row{}, &Problem{r.Place(PlayerID), err}
 	}
+	row.PlayerID = r.options.IDPrefix + row.PlayerID
 	return row, nil
 }
 
@@ -119,10 +131,10 @@ func (r *Reader) nextWanted() error {
 		switch score := r.cells[Score].text; {
 		case !r.meetsConditions():
 			r.remarks.unmatched++
+		case r.options.SkipUnscored && (score == "" || r.parser.scores[0].isUnscored(score)): // a word for empty cells may be the tiebreakers'
+			r.remarks.unscored.add("%.20q", score)
 		case !r.parser.scores[0].isUnscored(score):
 			return nil
-		case r.options.SkipUnscored:
-			r.remarks.unscored.add("%.20q", score)
 		default:
 			return &Problem{r.Place(Score), fmt.Errorf("%w, or --skip-unscored to leave such rows out", unscored(score))}
 		}
@@ -152,6 +164,9 @@ func (r *Reader) Notes() []string {
 
 // Warnings lists the signs so far that the file means something other than was read.
 func (r *Reader) Warnings() []string {
-	warnings := append([]string{r.headerDoubt, r.parser.scores[0].doubt()}, r.remarks.doubts()...)
+	warnings := append([]string{r.headerDoubt}, r.remarks.doubts()...)
+	if times := r.parser.scores[0]; times.isDuration {
+		warnings = append(warnings, times.signs.doubts(r.remarks.board.Order)...)
+	}
 	return slices.DeleteFunc(warnings, func(warning string) bool { return warning == "" })
 }

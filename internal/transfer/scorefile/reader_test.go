@@ -131,7 +131,7 @@ var badFiles = map[string]string{
 	`[{"playerId":"a","score":1},{"playerId":"b"}]`: "row 2, field score: has no value",
 	`[{"playerId":"a","score":1},`:                  "row 2: the JSON array is not closed",
 	`[{"playerId":"a","score":1},]`:                 "row 2 of the JSON array: invalid character",
-	`[{"playerId":"a","score":1}][]`:                "goes on after its JSON array",
+	`[{"playerId":"a","score":1}] []`:               "goes on after its JSON array",
 	"// cup\n{\"playerId\":\"a\"}":                  "line 1 is not JSON",
 	`{"playerId":"é","score":NaN}`:                  "line 1, column 25: invalid character 'N'",
 	`{"playerId":"y\ud83d","score":1}`:              "line 1, field playerId: has \\ud83d, which is half",

@@ -10,7 +10,7 @@ import (
 
 const (
 	maxExamples = 5
-	maxQuoted   = 60
+	maxQuoted   = 60 // headings in one message
 )
 
 // tally counts the rows that have something in common, and keeps a few different examples.
@@ -53,21 +53,23 @@ func Rows[N int | int64](n N) string {
 type remarks struct {
 	board *ranking.Settings
 
-	layout      *layout
-	ignored     []string
-	hasSegments bool
+	layout  *layout
+	ignored []string
 
-	unscored, short tally
-	unmatched       int
-	wanted          int // the cells that a short row should have
-	places          places
-	total           total
+	unscored, short, spilling tally
+	unmatched                 int
+	wanted                    int // the cells that a short row should have
+	places                    places
+	total                     total
+	spread                    spread
 }
 
 // shape is that of one row. A JSON object has no count of cells.
 type shape struct {
 	layout        *layout
 	cells, wanted int
+	// spills is set if there is text past the last heading, and commas may have put it there.
+	spills bool
 }
 
 func (r *remarks) noteLayout(l *layout) {
@@ -77,7 +79,7 @@ func (r *remarks) noteLayout(l *layout) {
 	r.layout = l
 	for _, heading := range l.unread() {
 		isForPeople := fold(heading) == rankName || heading == displayName && r.board.Format == ranking.Duration
-		if len(r.ignored) < maxQuoted && fold(heading) != "" && !isForPeople && !slices.Contains(r.ignored, heading) {
+		if len(r.ignored) <= maxQuoted && fold(heading) != "" && !isForPeople && !slices.Contains(r.ignored, heading) {
 			r.ignored = append(r.ignored, heading)
 		}
 	}
@@ -85,17 +87,19 @@ func (r *remarks) noteLayout(l *layout) {
 
 // noteRow refuses a row that totals the others.
 func (r *remarks) noteRow(row Row, s shape, place cell) error {
-	score := approximate(row.Score)
-	if r.total.isStatedBy(row, score) {
+	if r.total.isStatedBy(row, place.text != "") {
 		return errTotalRow
 	}
-	if r.hasSegments = r.hasSegments || len(row.Segments) > 0; s.cells < s.wanted {
+	if s.cells < s.wanted {
 		r.wanted = s.wanted
 		r.short.add("%s has %d", row.Position, s.cells)
+	} else if s.spills {
+		r.spilling.add("%s", row.Position)
 	}
-	if place.text != "" {
-		r.places.add(s.layout.headings[s.layout.cellsOf[finishingPlace][0]], place.text, score, row.Position)
+	if place.isGiven {
+		r.places.add(s.layout.headings[s.layout.cellsOf[finishingPlace][0]], place.text, row)
 	}
+	r.spread.add(row.Score, r.board)
 	return nil
 }
 
@@ -113,7 +117,11 @@ func (r *remarks) notes() (notes []string) {
 }
 
 func (r *remarks) doubts() []string {
-	doubts := r.places.doubts(r.hasSegments || r.board.Aggregation == ranking.Sum)
+	doubts := append(r.places.doubts(), r.spread.doubt())
+	if r.spilling.count > 0 {
+		doubts = append(doubts, fmt.Sprintf("there is text past the last heading on %s: %s. "+
+			"If a value such as 1,234 was split, put it in quotes; if not, give that column a heading.", Rows(r.spilling.count), &r.spilling))
+	}
 	if r.short.count > 0 {
 		doubts = append(doubts, fmt.Sprintf("the table has %d columns, and fewer cells in %s: %s. "+
 			"If a value such as 1,234 was split, put it in quotes; if cells are empty, add their delimiters.", r.wanted, Rows(r.short.count), &r.short))
@@ -129,8 +137,8 @@ func quoteAll(texts []string) string {
 	for i := range quoted {
 		quoted[i] = fmt.Sprintf("%.40q", texts[i])
 	}
-	if more := len(texts) - len(quoted); more > 0 {
-		quoted = append(quoted, fmt.Sprint("and ", more, " more"))
+	if len(texts) > len(quoted) {
+		quoted = append(quoted, "and more")
 	}
 	return strings.Join(quoted, ", ")
 }

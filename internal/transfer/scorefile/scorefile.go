@@ -73,6 +73,7 @@ type Options struct {
 	Column       map[string]string `placeholder:"NAME=HEADING" help:"Read a column from another heading or by its number, such as score=Points, score=3 or name=First+Last. Repeatable."`
 	NoHeader     bool              `help:"The first row is data. Choose the columns by number."`
 	Names        bool              `help:"Also set each player's name, from the column name."`
+	IDPrefix     string            `name:"id-prefix" placeholder:"TEXT" help:"Put this before each id, so that one race's bibs are not another's."`
 	Where        []string          `placeholder:"HEADING=TEXT" sep:"none" help:"Take only some rows, such as Year=2026 or Place!=DQ. Repeatable."`
 	Word         map[string]string `placeholder:"TEXT=NUMBER" mapsep:"none" help:"Read a score's text as a number, such as E=0. Repeatable."`
 	SkipUnscored bool              `help:"Skip the rows whose score is empty or has no digit, such as DNF."`

@@ -1,6 +1,7 @@
 package scorefile
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -36,7 +37,7 @@ func (l *layout) lacks(field Field, complaint string, below [][]string) error {
 		id, score := l.guess(PlayerID, [][]string{l.headings}), l.guess(Score, [][]string{l.headings})
 		advice = fmt.Sprintf("add a header, or pass --no-header --column playerId=%d --column score=%d", max(id, 0)+1, score+1)
 	}
-	return fmt.Errorf("%s %.40q, only %s: %s", complaint, l.columns[field].headings[0], quoteAll(l.headings), advice)
+	return fmt.Errorf("%s %.40q, only %s: %s", complaint, l.columns[field].headings[0], cmp.Or(quoteAll(l.headings), "nothing"), advice)
 }
 
 // looksLikeARow reports whether the headings have a number, and no word that headers often have.
@@ -45,16 +46,9 @@ func (l *layout) looksLikeARow() bool {
 }
 
 func (l *layout) hasUsualHeading() bool {
-	return l.has(finishingPlace) || l.usual(PlayerID) >= 0 || l.usual(Score) >= 0
-}
-
-func (l *layout) usual(field Field) int {
-	for _, usual := range usualHeadings[field] {
-		if at := slices.IndexFunc(l.headings, func(heading string) bool { return fold(heading) == usual }); at >= 0 {
-			return at
-		}
-	}
-	return -1
+	return l.has(finishingPlace) || slices.ContainsFunc(l.headings, func(heading string) bool {
+		return slices.Contains(usualHeadings[PlayerID], fold(heading)) || slices.Contains(usualHeadings[Score], fold(heading))
+	})
 }
 
 // guess picks a free column by its cells: for the score one that the rows are sorted by, or else the last of numbers;
@@ -95,7 +89,7 @@ func isSortedBy(rows [][]string, column int) bool {
 }
 
 func (l *layout) suggestion(field Field, below [][]string) string {
-	at := l.usual(field)
+	at := l.firstOf(usualHeadings[field])
 	if at < 0 {
 		at = l.guess(field, below)
 	}

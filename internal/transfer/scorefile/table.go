@@ -73,7 +73,12 @@ func (t *table) overflows() bool {
 	if len(t.record) == len(t.headings) && !t.reads(t.used-1) {
 		return false
 	}
-	return len(t.record) > t.width || slices.ContainsFunc(t.record[min(t.used, len(t.record)):], hasText)
+	return len(t.record) > t.width || t.spills()
+}
+
+// spills reports whether the row has text past the last heading.
+func (t *table) spills() bool {
+	return slices.ContainsFunc(t.record[min(t.used, len(t.record)):], hasText)
 }
 
 func (t *table) model() string {
@@ -133,4 +138,6 @@ func (t *table) place(field Field) string {
 	return fmt.Sprintf("%s, column %d (%s)", t.position(), column+1, t.headings[column])
 }
 
-func (t *table) latest() shape { return shape{t.layout, len(t.record), t.used} }
+func (t *table) latest() shape {
+	return shape{t.layout, len(t.record), t.used, t.delimiter == ',' && t.spills()}
+}

@@ -20,26 +20,28 @@ type total struct {
 	rows int
 	sum  float64
 
-	largest      Row
-	largestScore float64
+	largest         Row
+	largestScore    float64
+	largestHasPlace bool
 }
 
 // isStatedBy reports whether row is labelled as a total, and holds that of the rows given before it.
-func (t *total) isStatedBy(row Row, score float64) bool {
+func (t *total) isStatedBy(row Row, hasPlace bool) bool {
+	score := approximate(row.Score)
 	if row.AchievedAt == nil && t.rows > 1 && nearlyEqual(score, t.sum) &&
 		slices.Contains(totalLabels, fold(strings.TrimSuffix(row.PlayerID, ":"))) {
 		return true
 	}
 	t.rows, t.sum = t.rows+1, t.sum+score
 	if math.Abs(score) > math.Abs(t.largestScore) {
-		t.largest, t.largestScore = row, score
+		t.largest, t.largestScore, t.largestHasPlace = row, score, hasPlace
 	}
 	return false
 }
 
-// suspect returns the player whose score is the sum of three or more others, whatever the row's label and place.
+// suspect returns the player whose score is the sum of three or more others, whatever the row's label, unless it has a time or a place.
 func (t *total) suspect() (playerID string, found bool) {
-	return t.largest.PlayerID, t.rows > 3 && t.largest.AchievedAt == nil && nearlyEqual(t.largestScore, t.sum-t.largestScore)
+	return t.largest.PlayerID, t.rows > 3 && t.largest.AchievedAt == nil && !t.largestHasPlace && nearlyEqual(t.largestScore, t.sum-t.largestScore)
 }
 
 func nearlyEqual(a, b float64) bool { return math.Abs(a-b) < math.Abs(a)*1e-9 }

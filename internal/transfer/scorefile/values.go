@@ -48,8 +48,7 @@ type valueReader struct {
 	isDuration, takesClockTimes bool
 
 	hasHadTime bool
-	// The times of a day or more, by whether they lack seconds.
-	longTimes, longTimesToTheMinute int
+	signs      timeSigns
 }
 
 // isUnscored is true of an empty cell, and of one such as DNF.
@@ -59,6 +58,13 @@ func (v *valueReader) isUnscored(text string) bool {
 	}
 	_, isWord := v.words[strings.ToLower(text)]
 	return !isWord
+}
+
+// looksLikeValue is for a cell that may be a heading.
+func (v *valueReader) looksLikeValue(text string) bool {
+	_, isClock := splitClock(text)
+	_, isWord := v.words[strings.ToLower(text)]
+	return text != "" && (isClock || isWord || numberLike.MatchString(text))
 }
 
 func unscored(text string) error {
@@ -88,6 +94,9 @@ func (v *valueReader) read(value cell, place func() string) (ranking.Score, erro
 	if sign == "+" && v.hasHadTime {
 		return ranking.Score{}, fmt.Errorf("%.40q looks like a gap to another row's time: choose a column of whole times with --column", value.text)
 	}
+	if sign == "+" {
+		v.signs.gaps++
+	}
 	if seconds, isClock, err := v.readClock(sign, strings.TrimSpace(unsigned)); isClock {
 		return seconds, err
 	}
@@ -116,19 +125,8 @@ func (v *valueReader) readClock(sign, text string) (_ ranking.Score, isClock boo
 		return seconds, true, fmt.Errorf("%.40q is not a time: %w", written, err)
 	}
 	v.hasHadTime = v.hasHadTime || sign == ""
-	if isLong, lacksSeconds := clock.isADayOrMore(); isLong {
-		if v.longTimes++; lacksSeconds {
-			v.longTimesToTheMinute++
-		}
-	}
+	v.signs.addClock(clock)
 	return seconds, true, nil
-}
-
-func (v *valueReader) doubt() string {
-	if v.longTimes < 2 || v.longTimesToTheMinute < v.longTimes {
-		return ""
-	}
-	return fmt.Sprintf("all %d times of 24 hours or more end in :00. A spreadsheet turns 59:58 into 59:58:00: if it did, load that column as text.", v.longTimes)
 }
 
 func isDigits(text string) bool {
