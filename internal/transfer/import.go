@@ -16,12 +16,12 @@ import (
 // ImportCommand is `tiebreak import`.
 type ImportCommand struct {
 	Board string `arg:"" help:"An existing board."`
-	File  string `arg:"" optional:"" help:"CSV, TSV, JSON Lines or a JSON array, with the columns playerId and score; - for standard input."`
+	File  string `arg:"" optional:"" help:"CSV, TSV or JSON with playerId and score; - for standard input."`
 
 	Server  apiclient.Flags `embed:""`
 	DryRun  bool            `help:"Check the input, and write nothing."`
 	Strict  bool            `help:"Refuse the input if there is any warning about it."`
-	Replace bool            `help:"Write the rows as corrections, and remove the current period's other entries. Needs an admin key."`
+	Replace bool            `help:"Write the rows as corrections; remove other entries."`
 
 	Options scorefile.Options `embed:"" group:"From a file"`
 
@@ -34,7 +34,7 @@ func (*ImportCommand) Help() string {
 	return `Examples:
 
   tiebreak import arcade scores.csv
-  tiebreak import race results.csv --column playerId=Bib --column name=Runner --column score=Time --skip-unscored
+  tiebreak import race results.csv --column playerId=Bib --column score=Time --skip-unscored
   tiebreak import arcade --redis-url redis://127.0.0.1:6379 --key scores --format plain`
 }
 

@@ -70,15 +70,15 @@ func (p *Problem) Error() string { return p.Place + ": " + p.Cause.Error() }
 
 // Options settle what a file leaves open.
 type Options struct {
-	Column       map[string]string `placeholder:"NAME=HEADING" help:"Read a column from another heading or by its number, such as score=Points, score=3 or name=First+Last. Repeatable."`
-	NoHeader     bool              `help:"The first row is data. Choose the columns by number."`
-	Names        bool              `help:"Also set each player's name, from the column name."`
-	IDPrefix     string            `name:"id-prefix" placeholder:"TEXT" help:"Put this before each id, so that one race's bibs are not another's."`
-	Where        []string          `placeholder:"HEADING=TEXT" sep:"none" help:"Take only some rows, such as Year=2026 or Place!=DQ. Repeatable."`
-	Word         map[string]string `placeholder:"TEXT=NUMBER" mapsep:"none" help:"Read a score's text as a number, such as E=0. Repeatable."`
-	SkipUnscored bool              `help:"Skip the rows whose score is empty or has no digit, such as DNF."`
+	Column       map[string]string `placeholder:"NAME=HEADING" help:"Where a column is, such as score=Points, score=3 or name=First+Last. Repeatable."`
+	NoHeader     bool              `help:"The first row is data. Give columns by number."`
+	Names        bool              `help:"Set players' names, from the column name."`
+	IDPrefix     string            `name:"id-prefix" placeholder:"TEXT" help:"Put this before each id, such as 10k: for bibs."`
+	Where        []string          `placeholder:"HEADING=TEXT" sep:"none" help:"Keep some rows, such as Place!=DQ. Repeatable."`
+	Word         map[string]string `placeholder:"TEXT=NUMBER" mapsep:"none" help:"A word for a number, such as E=0. Repeatable."`
+	SkipUnscored bool              `help:"Skip scores that have no digit, such as DNF."`
 	DecimalMark  string            `enum:",point,comma" default:"" placeholder:"point|comma" help:"How to read 1,234 and 1.234."`
 	DateOrder    string            `enum:",dmy,mdy" default:"" placeholder:"dmy|mdy" help:"How to read 03/04/2026."`
-	IgnoreTimes  bool              `help:"Leave the times out, so that the order of the rows decides ties."`
-	TimeZone     string            `placeholder:"ZONE" help:"The IANA zone of times without an offset; UTC by default."`
+	IgnoreTimes  bool              `help:"Let the order of the rows decide ties."`
+	TimeZone     string            `placeholder:"ZONE" help:"The IANA zone of times that have no offset."`
 }
