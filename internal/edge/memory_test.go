@@ -124,7 +124,8 @@ func TestABodyOfManyValuesNeedsAKey(t *testing.T) {
 
 func TestUnfinishedMessagesShareTheBudget(t *testing.T) {
 	t.Parallel()
-	s := servertest.Start(t, servertest.Secured()...)
+	// These sockets answer no ping, and must keep their share however long the budget takes to fill.
+	s := servertest.StartWithTimeouts(t, wire.Timeouts{KeepAlive: time.Hour}, servertest.Secured()...)
 	large := []byte(padded(`{"type":"ping"}`, 256<<10))
 	var answer servertest.Message
 	for i := 0; i < 1000 && answer.CloseCode == 0; i++ {
