@@ -103,6 +103,33 @@ func TestTheServerStartsWithoutRedisAndOutlivesIt(t *testing.T) {
 	assert.NotContains(t, s.Log(), password)
 }
 
+type writerFunc func(text string)
+
+func (f writerFunc) Write(text []byte) (int, error) {
+	f(string(text))
+	return len(text), nil
+}
+
+func TestRedisSettingsAreReportedAfterACheckThatUsedAllItsTime(t *testing.T) {
+	t.Parallel()
+	proxy := redistest.NewProxy(t, redistest.Start(t).Addr)
+	proxy.StallAfter("{scratch}")
+	var log strings.Builder
+	logger := slog.New(slog.NewTextHandler(writerFunc(func(line string) {
+		if log.WriteString(line); strings.Contains(line, "did not take a trial write") {
+			proxy.Resume()
+			proxy.Cut(redistest.All)
+		}
+	}), nil))
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	s, err := (&serve.Command{Listen: "127.0.0.1:0", RedisURL: proxy.URL()}).Start(ctx, logger)
+	require.NoError(t, err)
+	stop()
+	require.NoError(t, s.Wait())
+	assert.Regexp(t, "(?s)did not take a trial write.*no append-only file", log.String())
+}
+
 func TestTheServerStopsIfALateRedisTurnsItAway(t *testing.T) {
 	t.Parallel()
 	redis := redistest.Start(t)

@@ -68,7 +68,7 @@ func (s *Server) openStorage(c *Command, m *metrics.Metrics) (*storage, error) {
 // checkStorage fails if the store cannot be used. If Redis is only absent, the check goes on beside
 // the server, which stops should it then fail.
 func (s *Server) checkStorage(ctx context.Context, st *storage) error {
-	err := s.checkOnce(ctx, st)
+	err := st.checkOnce(ctx)
 	if ranking.CodeOf(err) != ranking.Unavailable {
 		return err
 	}
@@ -78,7 +78,7 @@ func (s *Server) checkStorage(ctx context.Context, st *storage) error {
 			case <-ctx.Done():
 			case <-time.After(recheckEvery):
 			}
-			if err = s.checkOnce(ctx, st); ctx.Err() != nil {
+			if err = st.checkOnce(ctx); ctx.Err() != nil {
 				return nil
 			}
 		}
@@ -87,7 +87,18 @@ func (s *Server) checkStorage(ctx context.Context, st *storage) error {
 	return nil
 }
 
-func (s *Server) checkOnce(ctx context.Context, st *storage) error {
+func (st *storage) checkOnce(ctx context.Context) error {
+	if err := st.check(ctx); err != nil {
+		return err
+	}
+	if st.redis != nil {
+		st.warn(ctx)
+	}
+	st.checked.Store(true)
+	return nil
+}
+
+func (st *storage) check(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	if st.redis != nil {
@@ -95,15 +106,15 @@ func (s *Server) checkOnce(ctx context.Context, st *storage) error {
 			return err
 		}
 	}
-	if err := st.store.Check(ctx); err != nil {
-		return err
-	}
-	if st.redis != nil {
-		redisconn.Warn(ctx, st.redis, s.logger)
-		_ = st.checkRole(ctx) // for the log, as a replica may yet be promoted
-	}
-	st.checked.Store(true)
-	return nil
+	return st.store.Check(ctx)
+}
+
+// warn has a timeout of its own, as a check can pass with no time left.
+func (st *storage) warn(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+	defer cancel()
+	redisconn.Warn(ctx, st.redis, st.logger)
+	_ = st.checkRole(ctx) // for the log, as a replica may yet be promoted
 }
 
 func (st *storage) ready(ctx context.Context) error {
