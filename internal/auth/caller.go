@@ -3,17 +3,19 @@ package auth
 
 import (
 	"context"
+	"strings"
 	"time"
 )
 
-// Role is what kind of caller made a request. Roles are ordered by privilege.
+// Role is what kind of caller made a request.
 type Role int
 
-// The roles, from least to most privileged.
+// The roles. A moderator and a game server can each do what the other cannot.
 const (
 	Anonymous Role = iota
 	Player
 	Server
+	Moderator
 	Admin
 
 	roleCount
@@ -30,8 +32,11 @@ func Roles() []Role {
 
 // String names the role for logs.
 func (r Role) String() string {
-	return [roleCount]string{Anonymous: "anonymous", Player: "player", Server: "server", Admin: "admin"}[r]
+	return [roleCount]string{Anonymous: "anonymous", Player: "player", Server: "server", Moderator: "moderator", Admin: "admin"}[r]
 }
+
+// IsKey reports whether the role is one that the operator gave out.
+func (r Role) IsKey() bool { return r >= Server }
 
 // Caller is who made a request. The zero value is an anonymous caller.
 //
@@ -41,6 +46,18 @@ type Caller struct {
 	// PlayerID and Expires are set for a Player only.
 	PlayerID string
 	Expires  time.Time
+	// KeyName is set for a key.
+	KeyName string
+	// Prefix, if set, confines a key's role to the boards whose names start with it.
+	Prefix string
+}
+
+// RoleOn returns the role that the caller has on a board.
+func (c Caller) RoleOn(board string) Role {
+	if !strings.HasPrefix(board, c.Prefix) {
+		return Anonymous
+	}
+	return c.Role
 }
 
 type callerKey struct{}
