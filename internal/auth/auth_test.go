@@ -47,17 +47,17 @@ func bearer(t *testing.T, token *jwt.Token, key any) string {
 }
 
 func TestKeys(t *testing.T) {
-	a := newAuthenticator(t, auth.Config{AdminKeys: []string{oldAdminKey, newAdminKey}, ServerKeys: []string{serverKey}})
+	a := newAuthenticator(t, auth.Config{AdminKeys: []string{oldAdminKey, newAdminKey, oldAdminKey}, ServerKeys: []string{serverKey}})
 	assert.False(t, a.Open())
-	for authorization, want := range map[string]auth.Role{
-		"":                      auth.Anonymous,
-		"Bearer " + oldAdminKey: auth.Admin,
-		"Bearer " + newAdminKey: auth.Admin,
-		"bearer  " + serverKey:  auth.Server,
+	for authorization, want := range map[string]auth.Caller{
+		"":                      {},
+		"Bearer " + oldAdminKey: {Role: auth.Admin, KeyName: "admin-1"},
+		"Bearer " + newAdminKey: {Role: auth.Admin, KeyName: "admin-2"},
+		"bearer  " + serverKey:  {Role: auth.Server, KeyName: "server-1"},
 	} {
 		caller, err := a.Authenticate(authorization)
 		require.NoError(t, err)
-		assert.Equal(t, auth.Caller{Role: want}, caller)
+		assert.Equal(t, want, caller)
 	}
 	for _, authorization := range []string{
 		"Bearer", "Bearer ", "Bearer undefined", serverKey, "Basic " + serverKey, "Bearer " + serverKey[1:], "Bearer " + serverKey + "s",
@@ -75,7 +75,7 @@ func TestEveryCallerOfAnOpenServerIsAnAdmin(t *testing.T) {
 	for _, authorization := range []string{"", "Bearer anything"} {
 		caller, err := a.Authenticate(authorization)
 		require.NoError(t, err)
-		assert.Equal(t, auth.Admin, caller.Role)
+		assert.Equal(t, auth.Caller{Role: auth.Admin}, caller)
 	}
 	assert.False(t, newAuthenticator(t, auth.Config{JWTSecret: secret}).Open())
 }

@@ -3,22 +3,19 @@ package auth
 import (
 	"context"
 	"crypto/sha256"
-	"crypto/subtle"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
-	"slices"
 	"strings"
 )
-
-// MinSecretLength is the fewest characters of a key or a token secret.
-const MinSecretLength = 32
 
 // Config lists the credentials that a server accepts. With none, the server is open.
 type Config struct {
 	AdminKeys  []string
 	ServerKeys []string
+	// KeysFile is the path of a YAML file of named keys. With one, the server is never open.
+	KeysFile string
 
 	JWTSecret   string
 	JWKSURL     string
@@ -30,58 +27,31 @@ type Config struct {
 
 // Authenticator checks credentials.
 type Authenticator struct {
-	keys   []apiKey
-	tokens *tokenVerifier // nil if players' tokens are not accepted
-}
-
-// An apiKey is kept as a digest, so that comparing reveals neither its bytes nor its length.
-type apiKey struct {
-	digest [sha256.Size]byte
-	role   Role
+	keys     keyring
+	keysFile string
+	tokens   *tokenVerifier // nil if players' tokens are not accepted
 }
 
 // New returns an Authenticator, which refreshes its JWKS until ctx ends.
 func New(ctx context.Context, cfg Config, logger *slog.Logger) (*Authenticator, error) {
-	if slices.ContainsFunc(cfg.ServerKeys, func(key string) bool { return slices.Contains(cfg.AdminKeys, key) }) {
-		return nil, errors.New("one key is both --admin-key and --server-key: give each role its own")
-	}
-	a := &Authenticator{}
-	if err := a.addKeys("--admin-key", cfg.AdminKeys, Admin); err != nil {
+	keys, err := keysFromFlags(cfg)
+	if err != nil {
 		return nil, err
 	}
-	if err := a.addKeys("--server-key", cfg.ServerKeys, Server); err != nil {
-		return nil, err
+	if cfg.KeysFile != "" {
+		if keys, err = withKeysFile(keys, cfg.KeysFile); err != nil {
+			return nil, fmt.Errorf("--keys-file: %w", err)
+		}
 	}
-	var err error
+	a := &Authenticator{keys: keys, keysFile: cfg.KeysFile}
 	if a.tokens, err = newTokenVerifier(ctx, cfg, logger); err != nil {
 		return nil, err
 	}
 	return a, nil
 }
 
-func (a *Authenticator) addKeys(flag string, keys []string, role Role) error {
-	for _, key := range keys {
-		if err := checkLength(flag, key); err != nil {
-			return err
-		}
-		if strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
-			return fmt.Errorf("%s has a space, a line break or a character outside ASCII, which a header cannot carry: remove it", flag)
-		}
-		a.keys = append(a.keys, apiKey{sha256.Sum256([]byte(key)), role})
-	}
-	return nil
-}
-
-func checkLength(flag, secret string) error {
-	if len(secret) < MinSecretLength {
-		return fmt.Errorf("%s has %d characters and needs at least %d: make one with `openssl rand -hex 32`",
-			flag, len(secret), MinSecretLength)
-	}
-	return nil
-}
-
 // Open reports whether no credential is configured, which makes every caller an admin.
-func (a *Authenticator) Open() bool { return len(a.keys) == 0 && a.tokens == nil }
+func (a *Authenticator) Open() bool { return len(a.keys) == 0 && a.keysFile == "" && a.tokens == nil }
 
 // Authenticate returns the caller that an Authorization value stands for; an empty one is anonymous.
 // The error is safe to show to the caller.
@@ -97,22 +67,11 @@ func (a *Authenticator) Authenticate(authorization string) (Caller, error) {
 	if !strings.EqualFold(scheme, "Bearer") || credential == "" {
 		return Caller{}, errors.New(`authorization must be "Bearer" and a key or a token`)
 	}
-	if role := a.roleOfKey(credential); role != Anonymous {
-		return Caller{Role: role}, nil
+	if key := a.keys.find(sha256.Sum256([]byte(credential))); key != nil {
+		return key.caller, nil
 	}
 	if a.tokens == nil || strings.Count(credential, ".") != 2 {
 		return Caller{}, errors.New("the credential is not a key or a token that this server accepts")
 	}
 	return a.tokens.verify(credential)
-}
-
-func (a *Authenticator) roleOfKey(credential string) Role {
-	digest := sha256.Sum256([]byte(credential))
-	role := Anonymous
-	for i := range a.keys {
-		if subtle.ConstantTimeCompare(digest[:], a.keys[i].digest[:]) == 1 {
-			role = a.keys[i].role
-		}
-	}
-	return role
 }

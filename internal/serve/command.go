@@ -34,6 +34,7 @@ type Command struct {
 
 	AdminKey           []string `group:"Access" sep:"none" placeholder:"KEY" help:"May do everything. 32 characters or more."`
 	ServerKey          []string `group:"Access" sep:"none" placeholder:"KEY" help:"May read, and submit for any player."`
+	KeysFile           string   `group:"Access" placeholder:"FILE" help:"Named keys, with roles and prefixes."`
 	JWTSecret          string   `group:"Access" name:"jwt-secret" placeholder:"SECRET" help:"Verifies players' HS256 tokens."`
 	JWKSURL            string   `group:"Access" name:"jwks-url" placeholder:"URL" help:"An identity provider's public keys."`
 	JWTIssuer          string   `group:"Access" name:"jwt-issuer" placeholder:"ISS" help:"The issuer that tokens must name."`

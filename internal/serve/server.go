@@ -134,7 +134,7 @@ func (c *Command) edgeConfig(ctx context.Context, logger *slog.Logger) (edge.Con
 		return edge.Config{}, fmt.Errorf("--allowed-origins: %w", err)
 	}
 	authenticator, err := auth.New(ctx, auth.Config{
-		AdminKeys: splitKeys(c.AdminKey), ServerKeys: splitKeys(c.ServerKey),
+		AdminKeys: splitKeys(c.AdminKey), ServerKeys: splitKeys(c.ServerKey), KeysFile: c.KeysFile,
 		JWTSecret: c.JWTSecret, JWKSURL: c.JWKSURL, JWTIssuer: c.JWTIssuer, JWTAudience: c.JWTAudience,
 	}, logger)
 	return edge.Config{
