@@ -45,6 +45,14 @@ models:
       NEAREST: { value: github.com/tiebreak/tiebreak/ranking.RoundNearest }
       DOWN: { value: github.com/tiebreak/tiebreak/ranking.RoundDown }
       UP: { value: github.com/tiebreak/tiebreak/ranking.RoundUp }
+  Role:
+    model: github.com/tiebreak/tiebreak/internal/auth.Role
+    enum_values:
+      ADMIN: { value: github.com/tiebreak/tiebreak/internal/auth.Admin }
+      MODERATOR: { value: github.com/tiebreak/tiebreak/internal/auth.Moderator }
+      SERVER: { value: github.com/tiebreak/tiebreak/internal/auth.Server }
+      PLAYER: { value: github.com/tiebreak/tiebreak/internal/auth.Player }
+      ANONYMOUS: { value: github.com/tiebreak/tiebreak/internal/auth.Anonymous }
   RankChangeKind: { model: github.com/tiebreak/tiebreak/ranking/store.ChangeKind }
 
   Division: { model: github.com/tiebreak/tiebreak/ranking.Division }
@@ -78,6 +86,13 @@ models:
       segments: { resolver: true }
       events: { resolver: true }
 
+  Node: { model: github.com/tiebreak/tiebreak/graph/scalar.Node }
+  Viewer:
+    model: github.com/tiebreak/tiebreak/internal/auth.Caller
+    fields:
+      keyName: { resolver: true }
+      prefix: { resolver: true }
+
   Ban: { model: github.com/tiebreak/tiebreak/ranking/store.Ban }
   Entry: { model: github.com/tiebreak/tiebreak/ranking/store.Entry }
   EntryEdge:
@@ -101,6 +116,7 @@ models:
       around: { resolver: true }
       count: { resolver: true }
       bans: { resolver: true }
+      ban: { resolver: true }
       table: { resolver: true }
       followers: { resolver: true }
       segmentValues: { resolver: true }

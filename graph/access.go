@@ -3,70 +3,102 @@ package graph
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"github.com/99designs/gqlgen/graphql"
 
 	"github.com/tiebreak/tiebreak/graph/document"
-	"github.com/tiebreak/tiebreak/graph/generated"
 	"github.com/tiebreak/tiebreak/internal/auth"
 	"github.com/tiebreak/tiebreak/ranking"
-	"github.com/tiebreak/tiebreak/ranking/store"
 )
 
-// leastRole is the least role that may use each root field. A field that is not here is refused to
-// everyone. Beyond it, each board's visibility applies, and players write only for themselves.
-var leastRole = map[string]map[string]auth.Role{
+// audience is the roles that may do something, and the credential that a refusal asks for.
+type audience struct {
+	roles      []auth.Role
+	credential string
+}
+
+var (
+	everyone   = audience{roles: auth.Roles()}
+	signedIn   = audience{[]auth.Role{auth.Player, auth.Server, auth.Moderator, auth.Admin}, "a player's token or a key"}
+	scorers    = audience{[]auth.Role{auth.Player, auth.Server, auth.Admin}, "a player's token, a server key or an admin key"}
+	keyHolders = audience{[]auth.Role{auth.Server, auth.Moderator, auth.Admin}, "a key"}
+	servers    = audience{[]auth.Role{auth.Server, auth.Admin}, "a server key or an admin key"}
+	moderators = audience{[]auth.Role{auth.Moderator, auth.Admin}, "an admin key or a moderator key"}
+	admins     = audience{[]auth.Role{auth.Admin}, "an admin key"}
+)
+
+func (a audience) admit(field string, caller auth.Caller) error {
+	switch {
+	case slices.Contains(a.roles, caller.Role):
+		return nil
+	case caller.Role == auth.Anonymous:
+		return ranking.Errorf(ranking.Unauthenticated, `%s: needs %s, sent as "Authorization: Bearer ..."`, field, a.credential)
+	default:
+		return ranking.Errorf(ranking.Forbidden, "%s: needs %s", field, a.credential)
+	}
+}
+
+// admitOn is admit for a field of one board.
+func (a audience) admitOn(board, field string, caller auth.Caller) error {
+	if err := a.admit(field, caller); err != nil {
+		return err
+	}
+	return needPrefix(field, caller, board)
+}
+
+// rule says who may use a root field. Beyond it, each board's visibility applies, and players write only for themselves.
+type rule struct {
+	audience
+	confine confinement
+}
+
+// rules has every root field. One that is not here is refused to everyone.
+var rules = map[string]map[string]rule{
 	"Query": {
-		"__schema":     auth.Anonymous,
-		"__type":       auth.Anonymous,
-		"__typename":   auth.Anonymous,
-		"leaderboard":  auth.Anonymous,
-		"leaderboards": auth.Anonymous,
-		"player":       auth.Player,
+		"__schema":     {everyone, byResolver},
+		"__type":       {everyone, byResolver},
+		"__typename":   {everyone, byResolver},
+		"viewer":       {everyone, byResolver},
+		"node":         {everyone, byResolver},
+		"leaderboard":  {everyone, byResolver},
+		"leaderboards": {everyone, byResolver},
+		"player":       {signedIn, byResolver},
 	},
 	"Mutation": {
-		"__typename":        auth.Anonymous,
-		"submitScore":       auth.Player,
-		"submitScores":      auth.Player,
-		"proposeScore":      auth.Player,
-		"setSegments":       auth.Player,
-		"setDivision":       auth.Server,
-		"claimReward":       auth.Server,
-		"updatePlayer":      auth.Server,
-		"updatePlayers":     auth.Server,
-		"createLeaderboard": auth.Admin,
-		"updateLeaderboard": auth.Admin,
-		"resetLeaderboard":  auth.Admin,
-		"deleteLeaderboard": auth.Admin,
-		"setScore":          auth.Admin,
-		"removeEntry":       auth.Admin,
-		"judgeRun":          auth.Admin,
-		"finalizePeriod":    auth.Admin,
-		"banPlayer":         auth.Admin,
-		"unbanPlayer":       auth.Admin,
-		"erasePlayer":       auth.Admin,
+		"__typename":        {everyone, byResolver},
+		"submitScore":       {scorers, byResolver},
+		"submitScores":      {scorers, byResolver},
+		"proposeScore":      {scorers, byResolver},
+		"setSegments":       {signedIn, boardIn("leaderboard")},
+		"setDivision":       {servers, boardIn("leaderboard")},
+		"claimReward":       {servers, boardIn("leaderboard")},
+		"setScore":          {moderators, boardIn("input", "leaderboard")},
+		"removeEntry":       {moderators, boardIn("leaderboard")},
+		"judgeRun":          {moderators, boardIn("leaderboard")},
+		"banPlayer":         {moderators, boardIn("leaderboard")},
+		"unbanPlayer":       {moderators, boardIn("leaderboard")},
+		"createLeaderboard": {admins, newBoard},
+		"updateLeaderboard": {admins, boardIn("name")},
+		"resetLeaderboard":  {admins, boardIn("name")},
+		"deleteLeaderboard": {admins, boardIn("name")},
+		"finalizePeriod":    {admins, boardIn("leaderboard")},
+		"updatePlayer":      {keyHolders, sharedByAllBoards},
+		"updatePlayers":     {servers, sharedByAllBoards},
+		"erasePlayer":       {admins, sharedByAllBoards},
 	},
 	"Subscription": {
-		"rankChanged":       auth.Anonymous,
-		"playerRankChanged": auth.Anonymous,
-		"entriesChanged":    auth.Anonymous,
+		"rankChanged":       {everyone, byResolver},
+		"playerRankChanged": {everyone, byResolver},
+		"entriesChanged":    {everyone, byResolver},
 	},
 }
 
-// authorize refuses a whole operation if the caller's role may not use one of its root fields.
+// authorize refuses a whole operation if the caller may not use one of its root fields.
 func (r *resolver) authorize(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
-	role, request := auth.CallerFrom(ctx).Role, graphql.GetOperationContext(ctx)
-	rules := leastRole[document.OperationOf(request).Root.Name]
+	caller, request := auth.CallerFrom(ctx), graphql.GetOperationContext(ctx)
 	for _, field := range document.RootFields(request) {
-		least, hasRule := rules[field.Name]
-		if field.Name == "updatePlayer" && r.PlayersEditProfile {
-			least = auth.Player
-		}
-		err := needRole(field.Name, role, least)
-		if !hasRule {
-			err = ranking.Errorf(ranking.Forbidden, "%s: has no access rule", field.Name)
-		}
-		if err != nil {
+		if err := r.admit(caller, request, field); err != nil {
 			refusal := r.failure(graphql.WithFieldContext(ctx, &graphql.FieldContext{Field: field}), err)
 			refusal.Data = json.RawMessage("null") // as when a resolver refuses, so that clients see one shape
 			return graphql.OneShot(refusal)
@@ -75,117 +107,16 @@ func (r *resolver) authorize(ctx context.Context, next graphql.OperationHandler)
 	return next(ctx)
 }
 
-var credentials = [...]string{
-	auth.Player: "a player's token or a key",
-	auth.Server: "a server key or an admin key",
-	auth.Admin:  "an admin key",
-}
-
-func needRole(field string, role, least auth.Role) error {
-	switch {
-	case role >= least:
-		return nil
-	case role == auth.Anonymous:
-		return ranking.Errorf(ranking.Unauthenticated, `%s: needs %s, sent as "Authorization: Bearer ..."`, field, credentials[least])
-	default:
-		return ranking.Errorf(ranking.Forbidden, "%s: needs %s", field, credentials[least])
+func (r *resolver) admit(caller auth.Caller, request *graphql.OperationContext, field graphql.CollectedField) error {
+	rule, hasRule := rules[document.OperationOf(request).Root.Name][field.Name]
+	if !hasRule {
+		return ranking.Errorf(ranking.Forbidden, "%s: has no access rule", field.Name)
 	}
-}
-
-// reachOf returns the narrowest visibility that role may read.
-func reachOf(role auth.Role) ranking.Visibility {
-	switch role {
-	case auth.Admin, auth.Server:
-		return ranking.Private
-	case auth.Player:
-		return ranking.Players
-	default:
-		return ranking.Public
+	if field.Name == "updatePlayer" && r.PlayersEditProfile {
+		rule.audience = signedIn
 	}
-}
-
-// readableBy returns the guard that makes the boards which role may not read look absent.
-func readableBy(role auth.Role) store.Guard {
-	if role >= auth.Server {
-		return nil
+	if err := rule.admit(field.Name, caller); err != nil || caller.Prefix == "" {
+		return err
 	}
-	return func(board *ranking.Settings) error {
-		if !board.Visibility.AtLeast(reachOf(role)) {
-			return store.NoSuchBoard(board.Name)
-		}
-		return nil
-	}
-}
-
-// intake is a way to send a score, with the setting that opens it to players.
-type intake struct {
-	what, setting string
-	isOpen        func(*ranking.Settings) bool
-}
-
-var (
-	submitting = intake{"scores", "playersCanSubmit", func(s *ranking.Settings) bool { return s.PlayersCanSubmit }}
-	proposing  = intake{"proposals", "playersCanPropose", func(s *ranking.Settings) bool { return s.PlayersCanPropose }}
-)
-
-// writableBy returns the guard for one score from caller.
-func writableBy(ctx context.Context, caller auth.Caller, input *generated.SubmitScoreInput, way intake) store.Guard {
-	if caller.Role >= auth.Server {
-		return nil
-	}
-	settable, hasTime := settableBy(ctx, caller, input.PlayerID, input.Segments), input.AchievedAt != nil
-	return func(board *ranking.Settings) error {
-		switch err := readableBy(caller.Role).Check(board); {
-		case err != nil || board.Source != nil: // the store says why nobody can write to a follower
-			return err
-		case !way.isOpen(board):
-			return ranking.Errorf(ranking.Forbidden, "leaderboard: %q takes %s only with a key, as %s is off", board.Name, way.what, way.setting)
-		case hasTime:
-			return ranking.Errorf(ranking.Forbidden, "achievedAt: needs %s", credentials[auth.Server])
-		default:
-			return settable(board)
-		}
-	}
-}
-
-// settableBy returns the guard for caller giving a player those values.
-func settableBy(ctx context.Context, caller auth.Caller, playerID string, values []ranking.SegmentValue) store.Guard {
-	if caller.Role >= auth.Server {
-		return nil
-	}
-	writes := document.CostOf(graphql.GetOperationContext(ctx)).Scores
-	return func(board *ranking.Settings) error {
-		if err := readableBy(caller.Role).Check(board); err != nil || board.Source != nil {
-			return err
-		}
-		if len(board.Segments) > 0 && writes > maxSegmentedWrites {
-			return ranking.Errorf(ranking.LimitExceeded,
-				"the operation has %d writes, and without a key the limit on a leaderboard with segments is %d", writes, maxSegmentedWrites)
-		}
-		for _, value := range values {
-			if segment, err := board.Segment(value.Name); err == nil && !segment.PlayersCanSet {
-				return ranking.Errorf(ranking.Forbidden, "segments: %q is set only with a key, as playersCanSet is off", segment.Name)
-			}
-		}
-		return needOwnID(caller, playerID)
-	}
-}
-
-// actsFor reports whether the caller has a key, or is that player.
-func actsFor(caller auth.Caller, playerID string) bool {
-	return caller.Role >= auth.Server || caller.Role == auth.Player && caller.PlayerID == playerID
-}
-
-func needToActFor(field string, caller auth.Caller, playerID string) error {
-	if caller.Role == auth.Player && !actsFor(caller, playerID) {
-		return ranking.Errorf(ranking.Forbidden, "%s: a player's token reads this only for its own player, %q", field, caller.PlayerID)
-	}
-	return needRole(field, caller.Role, auth.Player)
-}
-
-func needOwnID(caller auth.Caller, playerID string) error {
-	if !actsFor(caller, playerID) {
-		return ranking.Errorf(ranking.Forbidden, "playerId: a player's token writes only for its own player, %q", caller.PlayerID)
-	}
-	return nil
+	return rule.confine(field.Name, caller, field.ArgumentMap(request.Variables))
 }

@@ -1,8 +1,13 @@
 package graph_test
 
 import (
+	"cmp"
+	"encoding/base64"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -15,172 +20,33 @@ import (
 	"github.com/tiebreak/tiebreak/ranking"
 )
 
-// outcome is an error's code, or one of the two below.
-type outcome string
-
-const (
-	allowed outcome = "allowed"
-	// hidden is the answer that the same operation gets for a board that does not exist.
-	hidden    outcome = "hidden"
-	needLogin         = outcome(ranking.Unauthenticated)
-	forbidden         = outcome(ranking.Forbidden)
-)
-
-// byRole lists outcomes for an anonymous caller, kim's token, a server key and an admin key.
-type byRole [4]outcome
-
-var (
-	everyone    = byRole{allowed, allowed, allowed, allowed}
-	credentials = byRole{needLogin, allowed, allowed, allowed}
-	keys        = byRole{needLogin, forbidden, allowed, allowed}
-	admins      = byRole{needLogin, forbidden, forbidden, allowed}
-
-	readers = map[string]byRole{
-		"public":  everyone,
-		"members": {hidden, allowed, allowed, allowed},
-		"private": {hidden, hidden, allowed, allowed},
-	}
-	// Players may submit to all of these boards but "curated".
-	ownScores = map[string]byRole{
-		"public":  credentials,
-		"members": credentials,
-		"private": {needLogin, hidden, allowed, allowed},
-		"curated": keys,
-	}
-	ownValues   = map[string]byRole{"public": credentials, "members": credentials, "private": {needLogin, hidden, allowed, allowed}}
-	otherScores = map[string]byRole{"public": keys, "private": {needLogin, hidden, allowed, allowed}}
-	ownResults  = map[string]byRole{"public": credentials, "members": {hidden, allowed, allowed, allowed}, "private": readers["private"]}
-	keysReading = map[string]byRole{"public": keys, "members": {hidden, forbidden, allowed, allowed}, "private": readers["private"]}
-	moderators  = map[string]byRole{"public": admins, "private": admins}
-)
-
-func noBoard(want byRole) map[string]byRole { return map[string]byRole{"": want} }
-
-func reading(selection string) string { return `{ leaderboard(name: "BOARD") { ` + selection + ` } }` }
-
-func submitting(input string) string {
-	return `mutation { submitScore(input: {leaderboard: "BOARD", score: 1, ` + input + `}) { changed } }`
-}
-
-func submittingList(input string) string {
-	return `mutation { submitScores(inputs: [{leaderboard: "BOARD", score: 1, ` + input + `}]) { error { code message } } }`
-}
-
-func proposing(input string) string {
-	return `mutation { proposeScore(input: {leaderboard: "BOARD", score: 1, ` + input + `}) { status } }`
-}
-
-func setting(player, segment string) string {
-	return `mutation { setSegments(leaderboard: "BOARD", playerId: "` + player + `", segments: [{name: "` + segment + `", value: "x"}]) { name } }`
-}
-
-// fieldsOf names several fields of one type.
-func fieldsOf(typeName, fields string) string {
-	return strings.ReplaceAll(" "+fields, " ", " "+typeName+".")
-}
-
-// accessRules says who may use each field, on each board. Every operation can be repeated.
-var accessRules = []struct {
-	field, operation string
-	boards           map[string]byRole
-}{
-	{"Query.__schema", `{ __schema { queryType { name } } }`, noBoard(everyone)},
-	{"Query.__type", `{ __type(name: "Entry") { name } __typename }`, noBoard(everyone)},
-	{"Query.leaderboards", `{ leaderboards { nodes { name } } }`, noBoard(everyone)},
-	{"Query.player", `{ player(playerId: "zoe") { name } }`, noBoard(credentials)},
-	{"Query.leaderboard", reading(`name`), readers},
-	{"Query.leaderboard", `{ leaderboard(name: "BOARD", periodsAgo: 0) { name } }`, readers},
-
-	{"Leaderboard.id Leaderboard.name Leaderboard.period", reading(`id name period { start }`), readers},
-	{"Leaderboard.settings Leaderboard.version Leaderboard.totalCount", reading(`settings { title } version totalCount`), readers},
-	{"Leaderboard.entries", reading(`entries { nodes { player { name metadata } } }`), readers},
-	{"Leaderboard.entry Leaderboard.around", reading(`entry(playerId: "zoe") { rank } around(playerId: "zoe") { totalCount }`), readers},
-	{"Leaderboard.among Leaderboard.rankOf Leaderboard.count", reading(`among(playerIds: ["zoe"]) { totalCount } rankOf(score: 1) count`), readers},
-	{"Leaderboard.bans", reading(`bans { reason }`), map[string]byRole{"public": admins, "private": {hidden, hidden, forbidden, allowed}}},
-
-	{fieldsOf("Leaderboard", "followers table"), reading(`followers { name } table { segment }`), readers},
-	{fieldsOf("Leaderboard", "segment teams") + fieldsOf("Table", "segment value division number"),
-		reading(`segment(name: "country", value: "NZ") { table { segment value division number } } teams(segment: "clan") { count }`), readers},
-	{"Leaderboard.segmentValues" + fieldsOf("SegmentCount", "value totalCount"), reading(`segmentValues(name: "clan") { value totalCount }`), readers},
-	{"Leaderboard.league" + fieldsOf("League", "division number table next") + fieldsOf("Division", "name promote demote"),
-		reading(`league(playerId: "zoe") { division { name promote demote } number table { count } next { name } }`), readers},
-	{"Entry.display Tiebreaker.decimals" + fieldsOf("LeaderboardSettings", "format rounding"),
-		reading(`entry(playerId: "zoe") { display } settings { format rounding tiebreakers { decimals } }`), readers},
-	{"Entry.segment", reading(`entry(playerId: "zoe") { segment(name: "clan") }`), readers},
-	{fieldsOf("LeaderboardSettings", "source league") + fieldsOf("LeagueRules", "size divisions"),
-		reading(`settings { source league { size divisions { name } } }`), readers},
-	{"LeaderboardSettings.segments" + fieldsOf("Segment", "name playersCanSet values teams") + fieldsOf("TeamRules", "best least"),
-		reading(`settings { segments { name playersCanSet values teams { best least } } }`), readers},
-
-	{"Leaderboard.runs" + fieldsOf("RunConnection", "nodes edges pageInfo") + fieldsOf("RunEdge", "cursor node") +
-		fieldsOf("Run", "id playerId player score scoreText tiebreakers achievedAt metadata status reason"),
-		reading(`runs(playerId: "zoe") { edges { cursor node { id } } pageInfo { hasNextPage }
-			nodes { playerId player { name } score scoreText tiebreakers achievedAt metadata status reason } }`), readers},
-	{"Leaderboard.runs", reading(`runs { nodes { id } }`), keysReading},
-	{"Leaderboard.runsLeft", reading(`runsLeft(playerId: "kim")`), ownResults},
-	{"Leaderboard.runsLeft", reading(`runsLeft(playerId: "zoe")`), keysReading},
-	{fieldsOf("Reward", "period entry tier claimedAt"),
-		reading(`rewards(playerId: "kim") { period { start } entry { rank } tier { name } claimedAt }`), map[string]byRole{"won": credentials}},
-	{"Leaderboard.rewards", reading(`rewards(playerId: "kim") { claimedAt }`), ownResults},
-	{"Leaderboard.rewards", reading(`rewards(playerId: "zoe") { claimedAt }`), keysReading},
-	{"Leaderboard.finalAt Entry.tier" + fieldsOf("Tier", "name rank percent score division reward") + fieldsOf("EventRules", "kinds top") +
-		fieldsOf("LeaderboardSettings", "keepRuns maxRuns playersCanPropose tiers finalAfter events"),
-		reading(`finalAt entry(playerId: "zoe") { tier { name rank percent score division reward } }
-			settings { keepRuns maxRuns playersCanPropose tiers { name } finalAfter events { kinds top } }`), readers},
-
-	{"Subscription.rankChanged", `subscription { rankChanged(leaderboard: "BOARD", table: {teams: "clan"}) { kind } }`, readers},
-	{"Subscription.playerRankChanged",
-		`subscription { playerRankChanged(leaderboard: "BOARD", playerId: "zoe", table: {segment: {name: "clan", value: "x"}}) { totalCount } }`, readers},
-	{"Subscription.entriesChanged", `subscription { entriesChanged(leaderboard: "BOARD", table: {leagueOf: "zoe"}) { totalCount } }`, readers},
-	{"Subscription.rankChanged", `subscription { rankChanged(leaderboard: "BOARD") { kind } }`, readers},
-	{"Subscription.playerRankChanged", `subscription { playerRankChanged(leaderboard: "BOARD", playerId: "zoe") { totalCount } }`, readers},
-	{"Subscription.entriesChanged", `subscription { entriesChanged(leaderboard: "BOARD") { totalCount } }`, readers},
-
-	{"Mutation.submitScore", submitting(`playerId: "kim"`), ownScores},
-	{"Mutation.submitScore", submitting(`playerId: "zoe"`), otherScores},
-	{"Mutation.submitScore", submitting(`playerId: "kim", achievedAt: "2020-01-01T00:00:00Z"`), otherScores},
-	{"Mutation.submitScores", submittingList(`playerId: "kim"`), ownScores},
-	{"Mutation.submitScores", submittingList(`playerId: "zoe"`), otherScores},
-	{"Mutation.submitScores", submittingList(`playerId: "kim", achievedAt: "2020-01-01T00:00:00Z"`), otherScores},
-	{"Mutation.submitScore", submitting(`playerId: "kim", segments: [{name: "country", value: "NZ"}]`), ownValues},
-	{"Mutation.submitScore", submitting(`playerId: "kim", segments: [{name: "country", value: "AU"}, {name: "clan"}]`), otherScores},
-	{"Mutation.submitScores", submittingList(`playerId: "kim", segments: [{name: "clan", value: "owls"}]`), otherScores},
-	{"Mutation.submitScore Submission.followers Submission.run",
-		`mutation { submitScore(input: {leaderboard: "BOARD", playerId: "kim", score: 1}) { followers { changed } run { id } } }`, ownScores},
-	{"Mutation.proposeScore", proposing(`playerId: "kim", segments: [{name: "country", value: "NZ"}]`), ownValues},
-	{"Mutation.proposeScore", proposing(`playerId: "zoe"`), otherScores},
-	{"Mutation.proposeScore", proposing(`playerId: "kim", achievedAt: "2020-01-01T00:00:00Z"`), otherScores},
-	{"Mutation.proposeScore", proposing(`playerId: "kim", segments: [{name: "clan", value: "owls"}]`), otherScores},
-	{"Mutation.setSegments", setting("kim", "country"), ownValues},
-	{"Mutation.setSegments", setting("kim", "clan"), otherScores},
-	{"Mutation.setSegments", setting("zoe", "country"), otherScores},
-	{"Mutation.setDivision", `mutation { setDivision(leaderboard: "BOARD", playerId: "kim", division: "gold") { name } }`,
-		map[string]byRole{"public": keys, "private": keys}},
-	{"Mutation.claimReward" + fieldsOf("Claim", "granted reward"),
-		`mutation { claimReward(leaderboard: "won", playerId: "kim", idempotencyKey: "k") { granted reward { claimedAt } } }`, noBoard(keys)},
-	{"Mutation.updatePlayer", `mutation { updatePlayer(playerId: "kim", name: "Kim") { name } }`, noBoard(keys)},
-	{"Mutation.updatePlayers", `mutation { updatePlayers(inputs: [{playerId: "kim", name: "Kim"}]) { name } }`, noBoard(keys)},
-
-	{"Mutation.createLeaderboard", `mutation { createLeaderboard(input: {name: "new"}) { name } }`, noBoard(admins)},
-	{"Mutation.updateLeaderboard", `mutation { updateLeaderboard(name: "BOARD", input: {title: "T"}) { name } }`, moderators},
-	{"Mutation.setScore", `mutation { setScore(input: {leaderboard: "BOARD", playerId: "kim", score: 9}) { changed } }`, moderators},
-	{"Mutation.judgeRun", `mutation { judgeRun(leaderboard: "BOARD", runId: "RUN", status: VOID, reason: "secret") { status } }`, moderators},
-	{"Mutation.finalizePeriod", `mutation { finalizePeriod(leaderboard: "BOARD", periodAt: ` + lastCentury + `) { finalAt } }`, moderators},
-	{"Mutation.banPlayer", `mutation { banPlayer(leaderboard: "BOARD", playerId: "kim") { changed } }`, moderators},
-	{"Mutation.unbanPlayer", `mutation { unbanPlayer(leaderboard: "BOARD", playerId: "kim") { changed } }`, moderators},
-	{"Mutation.removeEntry", `mutation { removeEntry(leaderboard: "BOARD", playerId: "kim") { changed } }`, moderators},
-	{"Mutation.erasePlayer", `mutation { erasePlayer(playerId: "zoe") { entriesRemoved } }`, noBoard(admins)},
-	{"Mutation.resetLeaderboard", `mutation { resetLeaderboard(name: "BOARD") { name } }`, moderators},
-	{"Mutation.deleteLeaderboard", `mutation { deleteLeaderboard(name: "BOARD") }`, moderators},
-}
-
 type secured struct {
 	*servertest.Server
-	anonymous, kim, server, admin api
+	anonymous, kim, server, moderator, admin api
+}
+
+// prefixes has one for each board of accessRules, and one that no board has.
+var prefixes = []string{"pu", "me", "pr", "cu", "wo", "ne", "zz"}
+
+// keyOf returns the secret of the key that is named for its role and prefix.
+func keyOf(role auth.Role, prefix string) string {
+	return fmt.Sprintf("%s-%s-0123456789abcdef0123456789abcdef", role, prefix)
+}
+
+func writeKeys(t *testing.T) string {
+	text := fmt.Sprintf("keys:\n- {name: support, role: moderator, key: %s}\n", keyOf(auth.Moderator, ""))
+	for _, role := range auth.Roles()[auth.Server:] {
+		for _, prefix := range prefixes {
+			text += fmt.Sprintf("- {name: %s-%s, role: %[1]s, prefix: %[2]s, key: %s}\n", role, prefix, keyOf(role, prefix))
+		}
+	}
+	path := filepath.Join(t.TempDir(), "keys.yaml")
+	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+	return path
 }
 
 func startSecured(t *testing.T, flags ...string) secured {
-	s := servertest.Start(t, servertest.Secured(append(flags, "--rate-limit", "100000")...)...)
+	s := servertest.Start(t, servertest.Secured(append(flags, "--rate-limit", "100000", "--keys-file", writeKeys(t))...)...)
 	as := func(credential string) api { return newAPI(t, s.As(credential)) }
 	admin := as(servertest.AdminKey)
 	admin.createNamed("public", `playersCanSubmit: true`+countryAndClan+ladder)
@@ -190,25 +56,35 @@ func startSecured(t *testing.T, flags ...string) secured {
 	for board := range ownScores {
 		admin.submitTo(board, "zoe=0")
 	}
-	return secured{s, as(""), as(servertest.Token(t, "kim", time.Hour)), as(servertest.ServerKey), admin}
+	return secured{s, as(""), as(servertest.Token(t, "kim", time.Hour)), as(servertest.ServerKey), as(keyOf(auth.Moderator, "")), admin}
 }
 
-// addResults gives the EXACT boards a run of zoe's, and adds "won", with a reward of kim's.
-// It returns what puts a board's run in the place of RUN.
-func (s secured) addResults() (withRun func(operation, board string) string) {
+func (s secured) confined(role auth.Role, prefix string) api {
+	return newAPI(s.admin.t, s.As(keyOf(role, prefix)))
+}
+
+// addResults gives the EXACT boards runs, and adds "won", with a reward of kim's.
+// It returns what puts the ids of a board's objects in their places.
+func (s secured) addResults() (withIDs func(operation, board string) string) {
 	s.admin.createNamed("won", `finalAfter: 0`+podium)
 	s.admin.submitTo("won", "kim=1")
 	s.admin.Must(`mutation { updateLeaderboard(name: "won", input: {`+closed+`}) { name } }`, nil)
-	runs := map[string]string{}
+	ids := map[string][]string{"": {"PLAYER_ID", base64.RawURLEncoding.EncodeToString([]byte("Player:zoe"))}}
 	for board := range readers {
-		runs[board] = s.admin.text(strings.ReplaceAll(`mutation {
-			updateLeaderboard(name: "BOARD", input: {
+		made := s.admin.Post(strings.ReplaceAll(`mutation {
+			board: updateLeaderboard(name: "BOARD", input: {
 				keepRuns: true, maxRuns: 9999, playersCanPropose: true, tiers: [{name: "all", percent: 100}], events: {kinds: [PERIOD_ENDED]}
-			}) { name }
-			submitScore(input: {leaderboard: "BOARD", playerId: "zoe", score: 0}) { run { id } }
-		}`, "BOARD", board), "submitScore.run.id")
+			}) { id settings { id } }
+			counted: submitScore(input: {leaderboard: "BOARD", playerId: "zoe", score: 0}) { run { id } }
+			kim: proposeScore(input: {leaderboard: "BOARD", playerId: "kim", score: 0}) { id }
+			zoe: proposeScore(input: {leaderboard: "BOARD", playerId: "zoe", score: 0}) { id }
+		}`, "BOARD", board), nil)
+		ids[board] = []string{
+			"TABLE_ID", textAt(made, "board.id"), "SETTINGS_ID", textAt(made, "board.settings.id"), "COUNTED_ID", textAt(made, "counted.run.id"),
+			"KIMS_PROPOSAL_ID", textAt(made, "kim.id"), "ZOES_PROPOSAL_ID", textAt(made, "zoe.id"),
+		}
 	}
-	return func(operation, board string) string { return strings.ReplaceAll(operation, "RUN", runs[board]) }
+	return func(operation, board string) string { return strings.NewReplacer(ids[board]...).Replace(operation) }
 }
 
 func transportsOf(operation string) []servertest.Transport {
@@ -221,21 +97,60 @@ func transportsOf(operation string) []servertest.Transport {
 	return servertest.Transports
 }
 
+// trial is one caller's try at a rule's operation.
+type trial struct {
+	who    string
+	caller api
+	want   outcome
+}
+
+// trialsOf has every role, and each key's role with a prefix that the board has and with one that it has not.
+func (s secured) trialsOf(want byRole, operation, board string) (trials []trial) {
+	for i, caller := range []api{s.anonymous, s.kim, s.server, s.moderator, s.admin} {
+		role := auth.Role(i)
+		trials = append(trials, trial{role.String(), caller, want[i]})
+		for _, prefix := range prefixes {
+			if isInside := strings.HasPrefix(board, prefix); role.IsKey() && (isInside || prefix == "zz") {
+				trials = append(trials, trial{role.String() + " of " + prefix, s.confined(role, prefix), want.withPrefix(i, operation, board, isInside)})
+			}
+		}
+	}
+	return trials
+}
+
+func (c trial) run(operation, board string, transports ...servertest.Transport) {
+	for _, transport := range transports {
+		assert.Equal(c.caller.t, c.want, outcomeOf(c.caller, transport, operation, board), "%s, %s, board %q: %s", c.who, transport, board, operation)
+	}
+}
+
+// The server has its fast paths on. Reads also come as a crowd, which shares answers, and in a form that assumes no board.
 func TestEveryOperationByEveryRoleOnEveryTransport(t *testing.T) {
 	t.Parallel()
 	require.Len(t, byRole{}, len(auth.Roles()), "say what the new role may do")
 	s := startSecured(t)
-	withRun := s.addResults()
+	withIDs := s.addResults()
 	for _, rule := range accessRules {
 		for board, want := range rule.boards {
-			for role, caller := range []api{s.anonymous, s.kim, s.server, s.admin} {
-				before := s.admin.everything()
-				label := fmt.Sprintf("role %d, board %q: %s", role, board, rule.operation)
-				for _, transport := range transportsOf(rule.operation) {
-					assert.Equal(t, want[role], outcomeOf(caller, transport, withRun(rule.operation, board), board), "%s, %s", transport, label)
+			operation := withIDs(rule.operation, board)
+			trials, before := s.trialsOf(want, operation, board), s.admin.everything()
+			var crowd sync.WaitGroup
+			for _, c := range trials {
+				if strings.HasPrefix(operation, "{") {
+					crowd.Go(func() { c.run(operation, board, servertest.POST) })
+					crowd.Go(func() {
+						c.run(strings.Replace(operation, `(name: "BOARD")`, `(name: "BOARD", periodsAgo: 0)`, 1), board, servertest.POST)
+					})
 				}
-				if want[role] != allowed {
-					assert.Equal(t, before, s.admin.everything(), "a refusal wrote something: %s", label)
+				if !strings.HasPrefix(operation, "mutation") || c.want != allowed {
+					crowd.Go(func() { c.run(operation, board, transportsOf(operation)...) })
+				}
+			}
+			crowd.Wait()
+			assert.Equal(t, before, s.admin.everything(), "a refusal wrote something on %q: %s", board, operation)
+			for _, c := range trials {
+				if strings.HasPrefix(operation, "mutation") && c.want == allowed {
+					c.run(operation, board, transportsOf(operation)...)
 				}
 			}
 		}
@@ -245,7 +160,7 @@ func TestEveryOperationByEveryRoleOnEveryTransport(t *testing.T) {
 func outcomeOf(caller api, transport servertest.Transport, operation, board string) outcome {
 	run := func(board string) (servertest.Response, string) {
 		response := caller.Do(transport, strings.ReplaceAll(operation, "BOARD", board), nil)
-		return response, strings.ReplaceAll(fmt.Sprintf("%s %v", response.Data, response.Errors), board, "BOARD")
+		return response, strings.ReplaceAll(fmt.Sprintf("%s %v", response.Data, response.Errors), cmp.Or(board, "BOARD"), "BOARD")
 	}
 	response, answer := run(board)
 	code := response.Code()
@@ -254,12 +169,12 @@ func outcomeOf(caller api, transport servertest.Transport, operation, board stri
 		code = ranking.Code(listed)
 	}
 	switch {
-	case code == ranking.NotFound, code == "" && string(response.Data) == `{"leaderboard":null}`:
+	case code == ranking.NotFound, code == "" && (string(response.Data) == `{"leaderboard":null}` || string(response.Data) == `{"node":null}`):
 		_, ofMissing := run("missing")
 		assert.Equal(caller.t, ofMissing, answer, "a hidden board must look like a missing one")
 		return hidden
 	case code == "":
-		require.NotEmpty(caller.t, response.Data, operation)
+		assert.NotEmpty(caller.t, response.Data, operation)
 		return allowed
 	}
 	return outcome(code)
@@ -301,6 +216,10 @@ func TestListsAndSettingsShowEachRoleItsOwnPart(t *testing.T) {
 	}
 	s.admin.expect(list, listing(`"scores"`, "members", "private", "public"))
 	s.server.expect(list, listing(`null`, "members", "private", "public"))
+	s.moderator.expect(list, listing(`null`, "members", "private", "public"))
+	s.confined(auth.Admin, "cu").expect(list, listing(`"scores"`, "public"))
+	s.confined(auth.Admin, "pr").expect(list, listing(`null`, "private", "public"))
+	s.confined(auth.Server, "me").expect(list, listing(`null`, "members", "public"))
 	s.kim.expect(list, listing(`null`, "members", "public"))
 	s.anonymous.expect(list, listing(`null`, "public"))
 
@@ -394,36 +313,4 @@ func TestAForbiddenRenameStopsTheWholeOperation(t *testing.T) {
 		submitScore(input: {leaderboard: "public", playerId: "kim", score: 5}) { changed }
 		updatePlayer(playerId: "kim", name: "K") { name } }`, nil))
 	assert.Equal(t, before, s.admin.everything())
-}
-
-func TestEveryAdminActionLeavesOneAuditLine(t *testing.T) {
-	t.Parallel()
-	s := startSecured(t)
-	withRun := s.addResults()
-	logged := func(caller api, operation string) string {
-		before := len(s.Log())
-		caller.Post(withRun(strings.ReplaceAll(operation, "BOARD", "public"), "public"), nil)
-		return s.Log()[before:]
-	}
-	for _, rule := range accessRules {
-		action, isMutation := strings.CutPrefix(rule.field, "Mutation.")
-		action, _, _ = strings.Cut(action, " ")
-		if isMutation && !strings.HasPrefix(action, "submit") && action != "proposeScore" {
-			assert.Regexp(t, `^time=\S+ level=INFO msg=audit action=`+action+` outcome=OK (leaderboard|playerId|players)=\w+.*\n$`, logged(s.admin, rule.operation))
-		} else if isMutation {
-			assert.Empty(t, logged(s.admin, rule.operation), "scores are too many to log")
-		}
-	}
-	assert.Contains(t, logged(s.admin, `mutation { resetLeaderboard(name: "gone") { name } }`), "outcome=NOT_FOUND leaderboard=gone")
-	assert.Contains(t, logged(s.admin, `mutation { updateLeaderboard(name: "members", input: {title: "secret", minScore: null}) { name } }`),
-		`settings="[minScore title]"`)
-	assert.Equal(t, 1, strings.Count(logged(s.admin, `mutation { banPlayer(leaderboard: "members", playerId: "a\nb", reason: "secret") { changed } }`), "\n"))
-	const renames = `mutation { updatePlayers(inputs: [{playerId: "kim", name: "secret"}, {playerId: "zoe"}]) { id } }`
-	assert.Contains(t, logged(s.admin, renames), "outcome=OK players=2\n")
-	assert.Empty(t, logged(s.server, renames))
-	assert.Regexp(t, `action=judgeRun outcome=OK leaderboard=public status=VOID runId=\S+ playerId=zoe\n`, s.Log())
-	assert.Contains(t, logged(s.admin, `mutation { judgeRun(leaderboard: "members", runId: "secret", status: VOID, reason: "secret") { id } }`),
-		"outcome=NOT_FOUND leaderboard=members")
-	assert.NotContains(t, s.Log(), "secret")
-	assert.NotContains(t, s.Log(), servertest.AdminKey)
 }

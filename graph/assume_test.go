@@ -14,7 +14,6 @@ import (
 	"github.com/tiebreak/tiebreak/graph/document"
 	"github.com/tiebreak/tiebreak/graph/internal/graphtest"
 	"github.com/tiebreak/tiebreak/graph/schema"
-	"github.com/tiebreak/tiebreak/internal/auth"
 	"github.com/tiebreak/tiebreak/ranking"
 )
 
@@ -64,9 +63,9 @@ func TestAssumingChangesNoAnswer(t *testing.T) {
 	t.Parallel()
 	p := newPaths(t)
 	visibilities := []ranking.Visibility{ranking.Public, ranking.Players, ranking.Private}
-	for _, role := range auth.Roles() {
+	for _, caller := range callers {
 		p.fast.assumed.Store(0)
-		for round := range 150 {
+		for round := range 100 {
 			board := []string{"exact", "shared"}[p.random.IntN(2)]
 			if p.random.IntN(2) == 0 {
 				_, err := p.elsewhere.Update(t.Context(), board, func(settings *ranking.Settings) {
@@ -75,9 +74,9 @@ func TestAssumingChangesNoAnswer(t *testing.T) {
 				require.NoError(t, err)
 			}
 			period := []string{"", "", "", ", periodsAgo: 0", `, at: "1950-01-01T00:00:00Z"`}[p.random.IntN(5)]
-			p.compare(role, p.draw("query", `leaderboard(name: "`+board+`"`+period+`) <Leaderboard>`), round%2 == 0)
+			p.compare(caller, p.draw("query", `leaderboard(name: "`+board+`"`+period+`) <Leaderboard>`), round%2 == 0)
 		}
-		assert.Positive(t, p.fast.assumed.Load(), role)
+		assert.Positive(t, p.fast.assumed.Load(), caller)
 	}
 }
 

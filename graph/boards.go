@@ -3,6 +3,7 @@ package graph
 import (
 	"cmp"
 	"context"
+	"log/slog"
 	"maps"
 	"slices"
 	"time"
@@ -16,7 +17,7 @@ import (
 
 func (m mutations) CreateLeaderboard(ctx context.Context, input ranking.Settings) (*store.Table, error) {
 	table, err := m.Store.Create(ctx, input)
-	m.audit(ctx, err, onBoard(input.Name))
+	m.audit(ctx, err, onBoard(input.Name), changed(nil, settingsOf(table).unlike(nil)))
 	return table, err
 }
 
@@ -67,7 +68,9 @@ func (m mutations) UpdateLeaderboard(ctx context.Context, name string, input gen
 	if err != nil {
 		return nil, err
 	}
+	var before loggedSettings
 	table, err := m.Store.Update(ctx, name, func(settings *ranking.Settings) {
+		before = settingsToLog(*settings)
 		assign(&settings.Segments, segments)
 		settings.Visibility = orDefault(input.Visibility.Value(), settings.Visibility)
 		settings.PlayersCanSubmit = orDefault(input.PlayersCanSubmit.Value(), settings.PlayersCanSubmit)
@@ -92,7 +95,11 @@ func (m mutations) UpdateLeaderboard(ctx context.Context, name string, input gen
 		}
 	})
 	given, _ := givenArguments(ctx)["input"].(map[string]any)
-	m.audit(ctx, err, onBoard(name), "settings", slices.Sorted(maps.Keys(given)))
+	var values slog.Attr
+	if after := settingsOf(table); err == nil {
+		values = changed(before.unlike(after), after.unlike(before))
+	}
+	m.audit(ctx, err, onBoard(name), "settings", slices.Sorted(maps.Keys(given)), values)
 	return table, err
 }
 
@@ -117,14 +124,16 @@ func assign[T any](setting *T, field graphql.Omittable[T]) {
 	}
 }
 
-func (m mutations) ResetLeaderboard(ctx context.Context, name string) (*store.Table, error) {
-	table, err := m.Store.Reset(ctx, name)
-	m.audit(ctx, err, onBoard(name))
+func (m mutations) ResetLeaderboard(ctx context.Context, name string, seen *int64) (*store.Table, error) {
+	before := beforehand(ctx, func(ctx context.Context) (*store.Table, error) { return m.Store.Table(ctx, name) })
+	table, err := m.Store.ResetAsSeen(ctx, name, seen)
+	m.audit(ctx, err, onBoard(name), changed(valuesOfTable(before), valuesOfTable(table)))
 	return table, err
 }
 
-func (m mutations) DeleteLeaderboard(ctx context.Context, name string) (bool, error) {
-	existed, err := m.Store.Delete(ctx, name)
-	m.audit(ctx, err, onBoard(name), "changed", existed)
+func (m mutations) DeleteLeaderboard(ctx context.Context, name string, seen *int64) (bool, error) {
+	before := beforehand(ctx, func(ctx context.Context) (*store.Table, error) { return m.Store.Table(ctx, name) })
+	existed, err := m.Store.DeleteAsSeen(ctx, name, seen)
+	m.audit(ctx, err, onBoard(name), "changed", existed, changed(append(valuesOfTable(before), settingsOf(before).unlike(nil)...), nil))
 	return existed, err
 }

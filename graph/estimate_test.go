@@ -64,6 +64,6 @@ func (p *paths) requireWithinEstimate(query string) {
 	request, errs := p.fast.executor.CreateOperationContext(
 		graphql.StartOperationTrace(p.t.Context()), &graphql.RawParams{Query: query, Variables: map[string]any{"flag": true}})
 	require.Empty(p.t, errs)
-	answer := p.fast.start(p.t.Context(), auth.Anonymous, query, true)()
+	answer := p.fast.start(p.t.Context(), auth.Caller{}, query, true)()
 	require.LessOrEqual(p.t, int64(len(answer)), document.CostOf(request).AnswerBytes, query)
 }

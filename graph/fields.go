@@ -42,10 +42,17 @@ func (leaderboardFields) Count(ctx context.Context, table *store.Table, least, m
 }
 
 func (leaderboardFields) Bans(ctx context.Context, table *store.Table, first *int, after *string) ([]*store.Ban, error) {
-	if err := needRole("bans", auth.CallerFrom(ctx).Role, auth.Admin); err != nil {
+	if err := moderators.admitOn(table.Settings.Name, "bans", auth.CallerFrom(ctx)); err != nil {
 		return nil, err
 	}
 	return table.Bans(ctx, orDefault(first, 100), orDefault(after, ""))
+}
+
+func (leaderboardFields) Ban(ctx context.Context, table *store.Table, playerID string) (*store.Ban, error) {
+	if err := moderators.admitOn(table.Settings.Name, "ban", auth.CallerFrom(ctx)); err != nil {
+		return nil, err
+	}
+	return table.Ban(ctx, playerID)
 }
 
 func (settingsFields) ID(_ context.Context, settings *ranking.Settings) (string, error) {
@@ -53,7 +60,7 @@ func (settingsFields) ID(_ context.Context, settings *ranking.Settings) (string,
 }
 
 func (settingsFields) RedisKey(ctx context.Context, settings *ranking.Settings) (*string, error) {
-	if auth.CallerFrom(ctx).Role != auth.Admin {
+	if auth.CallerFrom(ctx).RoleOn(settings.Name) != auth.Admin {
 		return nil, nil
 	}
 	return settings.RedisKey, nil

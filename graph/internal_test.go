@@ -16,7 +16,6 @@ import (
 
 	"github.com/tiebreak/tiebreak/internal/auth"
 	"github.com/tiebreak/tiebreak/ranking"
-	"github.com/tiebreak/tiebreak/ranking/store"
 )
 
 // askWithoutStore runs a query as an admin on a server whose resolvers can only panic.
@@ -70,9 +69,9 @@ func TestUnavailableIsNeverSaidOfAnAppliedMutation(t *testing.T) {
 }
 
 func TestARootFieldWithoutARuleIsRefusedToAdmins(t *testing.T) {
-	least := leastRole["Query"]["__typename"]
-	delete(leastRole["Query"], "__typename") // safe, as parallel tests start only after this one
-	defer func() { leastRole["Query"]["__typename"] = least }()
+	kept := rules["Query"]["__typename"]
+	delete(rules["Query"], "__typename") // safe, as parallel tests start only after this one
+	defer func() { rules["Query"]["__typename"] = kept }()
 
 	answer, _ := askWithoutStore(`{ __typename }`)
 	assert.Contains(t, answer, `"__typename: has no access rule"`)
@@ -81,18 +80,17 @@ func TestARootFieldWithoutARuleIsRefusedToAdmins(t *testing.T) {
 
 // A text is either refused, or is exactly the cursor of the board that it gives.
 func FuzzBoardCursor(f *testing.F) {
-	cursorOf := func(name string) string { return cursorOfBoard(&store.Table{Settings: &ranking.Settings{Name: name}}) }
-	for _, seed := range []string{cursorOf("a:b"), cursorOf(""), cursorOf("a b"), cursorOf("a") + "\n", idOfSettings("a"), "", "arcade"} {
+	for _, seed := range []string{cursorOfBoard("a:b"), cursorOfBoard(""), cursorOfBoard("a b"), cursorOfBoard("a") + "\n", idOfSettings("a"), "", "arcade"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if name, err := boardOfCursor(&text); err != nil {
 			require.Equal(t, ranking.InvalidInput, ranking.CodeOf(err))
 		} else {
-			require.Equal(t, text, cursorOf(name))
+			require.Equal(t, text, cursorOfBoard(name))
 		}
 		if ranking.ValidateBoardName("name", text) == nil {
-			name, err := boardOfCursor(new(cursorOf(text)))
+			name, err := boardOfCursor(new(cursorOfBoard(text)))
 			require.NoError(t, err)
 			require.Equal(t, text, name)
 		}

@@ -25,7 +25,7 @@ const (
 
 // MaxAnswer returns the size of the largest response that a role may get.
 func MaxAnswer(role auth.Role) int64 {
-	if role >= auth.Server {
+	if role.IsKey() {
 		return maxAnswerWithKey
 	}
 	return maxAnswerWithoutKey
@@ -59,7 +59,7 @@ func (r *resolver) limitAnswer(ctx context.Context, next graphql.OperationHandle
 	allowed := allowance{role: auth.CallerFrom(ctx).Role, memory: memory}
 	var err error
 	switch {
-	case allowed.role < auth.Server && cost.Values > maxValuesWithoutKey:
+	case !allowed.role.IsKey() && cost.Values > maxValuesWithoutKey:
 		err = ranking.Errorf(ranking.LimitExceeded,
 			"query: asks for %d values outside pages of entries, and the limit without a key is 100,000", cost.Values)
 	case kind != ast.Query && cost.AnswerBytes > MaxAnswer(allowed.role):

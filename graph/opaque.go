@@ -19,20 +19,28 @@ const (
 
 func opaque(text string) string { return base64.RawURLEncoding.EncodeToString([]byte(text)) }
 
+// revealed inverts opaque, and returns nothing for a text that it cannot have made.
+func revealed(id string) string {
+	text, _ := base64.RawURLEncoding.DecodeString(id)
+	if opaque(string(text)) != id {
+		return ""
+	}
+	return string(text)
+}
+
 func idOfTable(table *store.Table) string { return opaque(tablePrefix + table.ID()) }
 func idOfSettings(board string) string    { return opaque(settingsPrefix + board) }
 func idOfPlayer(playerID string) string   { return opaque(playerPrefix + playerID) }
 
-func cursorOfBoard(table *store.Table) string { return opaque(cursorPrefix + table.Settings.Name) }
+func cursorOfBoard(name string) string { return opaque(cursorPrefix + name) }
 
 // boardOfCursor inverts cursorOfBoard. No cursor gives "", which is before every name.
 func boardOfCursor(cursor *string) (string, error) {
 	if cursor == nil {
 		return "", nil
 	}
-	text, _ := base64.RawURLEncoding.DecodeString(*cursor)
-	name := strings.TrimPrefix(string(text), cursorPrefix)
-	if opaque(cursorPrefix+name) != *cursor || ranking.ValidateBoardName("after", name) != nil {
+	name, isCursor := strings.CutPrefix(revealed(*cursor), cursorPrefix)
+	if !isCursor || ranking.ValidateBoardName("after", name) != nil {
 		return "", ranking.Errorf(ranking.InvalidInput, "after: is not a cursor from leaderboards")
 	}
 	return name, nil

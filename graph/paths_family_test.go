@@ -78,16 +78,33 @@ func TestAssumingChangesNoAnswerOfAFamily(t *testing.T) {
 		`{ count teams(segment: "clan") { totalCount } segment(name: "clan", value: "x") { version } table <Table> }`,
 		`{ count followers <Leaderboard> segmentValues(name: "country") <SegmentCount> }`,
 	}
-	for _, role := range auth.Roles() {
+	for _, caller := range callers {
 		p.fast.assumed.Store(0)
 		for round := range 5 * len(selections) {
 			if p.random.IntN(2) == 0 {
 				p.hideOne(round)
 			}
 			board := `leaderboard(name: "` + family[p.random.IntN(len(family))] + `") `
-			p.compare(role, p.draw("query", board+selections[round%len(selections)]), p.random.IntN(2) == 0)
+			p.compare(caller, p.draw("query", board+selections[round%len(selections)]), p.random.IntN(2) == 0)
 		}
-		assert.Positive(t, p.fast.assumed.Load(), role)
+		assert.Positive(t, p.fast.assumed.Load(), caller)
+	}
+}
+
+func TestFastPathsChangeNoAnswerBelowNode(t *testing.T) {
+	p := newFamilyPaths(t)
+	ids := []string{idOfPlayer("kim"), idOfSettings("public")}
+	for _, name := range family {
+		table, err := p.boards.Table(t.Context(), name)
+		require.NoError(t, err)
+		ids = append(ids, idOfTable(table), opaque(tablePrefix+table.ID()+"/clan"))
+	}
+	for round := range 3 * len(ids) {
+		p.hideOne(round)
+		query := p.draw("query", `viewer <Viewer> node(id: "`+ids[round%len(ids)]+`") <Node>`)
+		for _, caller := range callers {
+			p.compare(caller, query, round%2 == 0)
+		}
 	}
 }
 
@@ -95,12 +112,12 @@ func TestASegmentThatWasAddedElsewhereIsNotAssumedAway(t *testing.T) {
 	p := newFamilyPaths(t)
 	for i, selection := range []string{`teams(segment: "NEW") { count }`, `entry(playerId: "kim") { segment(name: "NEW") }`} {
 		name := fmt.Sprint("new", i)
-		p.compare(auth.Admin, `{ leaderboard(name: "public") { count } }`, true)
+		p.compare(asAdmin, `{ leaderboard(name: "public") { count } }`, true)
 		_, err := p.elsewhere.Update(t.Context(), "source", func(settings *ranking.Settings) {
 			settings.Segments = append(settings.Segments, ranking.Segment{Name: name, Teams: &ranking.TeamRules{}})
 		})
 		require.NoError(t, err)
-		assert.NotContains(t, p.compare(auth.Admin, `{ leaderboard(name: "public") { `+strings.ReplaceAll(selection, "NEW", name)+` } }`, true), "message")
+		assert.NotContains(t, p.compare(asAdmin, `{ leaderboard(name: "public") { `+strings.ReplaceAll(selection, "NEW", name)+` } }`, true), "message")
 	}
 }
 
@@ -111,14 +128,14 @@ func TestTheShortcutWritesTheSameSubmissionsToAFamily(t *testing.T) {
 		mutation := p.draw("mutation", `submitScore(input: `+score+`) <Submission>
 			ofFollowers: submitScore(input: `+score+`) { followers <Submission> }
 			submitScores(inputs: [`+score+`, {leaderboard: "public", playerId: "kim", score: 1}]) { error { message } submission { followers <Submission> } }`)
-		p.plain.start(t.Context(), auth.Admin, mutation, true)() // so that both sides replay
-		for _, role := range auth.Roles() {
-			p.compare(role, mutation, round%2 == 0)
+		p.plain.start(t.Context(), asAdmin, mutation, true)() // so that both sides replay
+		for _, caller := range callers {
+			p.compare(caller, mutation, round%2 == 0)
 		}
 	}
-	for _, role := range []auth.Role{auth.Player, auth.Server} {
+	for _, caller := range []auth.Caller{asKim, {Role: auth.Server}} {
 		p.fast.fields.Store(0)
-		p.compare(role, `mutation { submitScore(input: `+score+`) { entry { rank } followers { changed entry { rank } } } }`, true)
+		p.compare(caller, `mutation { submitScore(input: `+score+`) { entry { rank } followers { changed entry { rank } } } }`, true)
 		assert.EqualValues(t, 1, p.fast.fields.Load(), "the shortcut was taken")
 	}
 }

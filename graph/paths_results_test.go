@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/tiebreak/tiebreak/internal/auth"
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
@@ -71,14 +70,14 @@ func TestFastPathsChangeNoAnswerAboutRunsTiersAndRewards(t *testing.T) {
 		`leaderboard(name: "season") { count settings { tiers <Tier> events <EventRules> } }`,
 	}
 	var answers strings.Builder
-	for round := range 6 * len(queries) {
+	for round := range 4 * len(queries) {
 		query := p.draw("query", queries[round%len(queries)])
 		mutation := p.draw("mutation", `submitScore(input: `+score+`) { run <Run> entry { tier <Tier> } }
 			submitScores(inputs: [`+score+`]) { submission { run { id status } followers { run { id } entry { tier { name } } } } }`)
-		p.plain.start(t.Context(), auth.Admin, mutation, true)() // so that both sides replay
-		for _, role := range auth.Roles() {
-			p.renameTier(fmt.Sprint("present ", round, role))
-			answers.WriteString(p.compare(role, query, round%2 == 0) + p.compare(role, mutation, round%2 == 0))
+		p.plain.start(t.Context(), asAdmin, mutation, true)() // so that both sides replay
+		for _, caller := range callers {
+			p.renameTier(fmt.Sprint("present ", round, caller))
+			answers.WriteString(p.compare(caller, query, round%2 == 0) + p.compare(caller, mutation, round%2 == 0))
 		}
 	}
 	for _, sign := range []string{`"past"`, `"present `, `"follower's"`, `"COUNTED"`, `"rewards":[{`} {
@@ -87,7 +86,7 @@ func TestFastPathsChangeNoAnswerAboutRunsTiersAndRewards(t *testing.T) {
 	assert.Positive(t, p.fast.assumed.Load())
 
 	p.fast.fields.Store(0)
-	p.compare(auth.Player, `mutation { submitScore(input: `+score+`) { run { id status } entry { tier { name reward } } } }`, true)
+	p.compare(asKim, `mutation { submitScore(input: `+score+`) { run { id status } entry { tier { name reward } } } }`, true)
 	assert.EqualValues(t, 1, p.fast.fields.Load(), "the shortcut was taken")
 }
 

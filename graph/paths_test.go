@@ -23,6 +23,19 @@ import (
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
 
+var (
+	asKim   = auth.Caller{Role: auth.Player, PlayerID: "kim"}
+	asAdmin = auth.Caller{Role: auth.Admin}
+	// callers has every role, and a key whose prefix takes in some of each test's boards.
+	callers = func() (all []auth.Caller) {
+		for _, role := range auth.Roles() {
+			all = append(all, auth.Caller{Role: role})
+		}
+		all[auth.Player] = asKim
+		return append(all, auth.Caller{Role: auth.Admin, Prefix: "s"})
+	}()
+)
+
 // paths is one store with awkward content, served both with the fast paths and without.
 type paths struct {
 	t           *testing.T
@@ -107,21 +120,21 @@ func (p *paths) draw(kind, template string) string {
 }
 
 // compare requires one answer of both paths, and returns it. The fast one goes first, before the other refreshes what it remembers.
-func (p *paths) compare(role auth.Role, operation string, flag bool) string {
-	got := p.fast.start(p.t.Context(), role, operation, flag)()
-	require.Equal(p.t, p.plain.start(p.t.Context(), role, operation, flag)(), got, "%s: %s", role, operation)
+func (p *paths) compare(caller auth.Caller, operation string, flag bool) string {
+	got := p.fast.start(p.t.Context(), caller, operation, flag)()
+	require.Equal(p.t, p.plain.start(p.t.Context(), caller, operation, flag)(), got, "%v: %s", caller, operation)
 	return got
 }
 
 // compareEvents requires the same messages of both paths, at once and after write.
-// All roles watch together, so that they are handed the same pages.
+// All callers watch together, so that they are handed the same pages.
 func (p *paths) compareEvents(subscription string, flag bool, write func()) {
 	subscribed, leave := context.WithCancel(p.t.Context())
 	defer leave()
 	var compareNext []func()
-	for _, role := range auth.Roles() {
-		want, got := p.plain.start(subscribed, role, subscription, flag), p.fast.start(subscribed, role, subscription, flag)
-		compare := func() { require.Equal(p.t, want(), got(), "%s: %s", role, subscription) }
+	for _, caller := range callers {
+		want, got := p.plain.start(subscribed, caller, subscription, flag), p.fast.start(subscribed, caller, subscription, flag)
+		compare := func() { require.Equal(p.t, want(), got(), "%v: %s", caller, subscription) }
 		compare()
 		compareNext = append(compareNext, compare)
 	}
@@ -153,11 +166,7 @@ func newPath(t *testing.T, cfg Config, fast *shortcut) *path {
 }
 
 // start returns a function that gives each response as text.
-func (p *path) start(ctx context.Context, role auth.Role, query string, flag bool) func() string {
-	caller := auth.Caller{Role: role}
-	if role == auth.Player {
-		caller.PlayerID = "kim"
-	}
+func (p *path) start(ctx context.Context, caller auth.Caller, query string, flag bool) func() string {
 	ctx = graphql.StartOperationTrace(auth.WithCaller(ctx, caller))
 	op, errs := p.executor.CreateOperationContext(ctx, &graphql.RawParams{Query: query, Variables: map[string]any{"flag": flag}})
 	require.Empty(p.t, errs, query)

@@ -3,6 +3,7 @@ package graph
 import (
 	"context"
 	"encoding/json"
+	"log/slog"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -14,33 +15,31 @@ import (
 
 func (m mutations) RemoveEntry(ctx context.Context, board, playerID string, periodAt, ifAchievedAt *time.Time) (*store.Moderation, error) {
 	done, err := m.Store.Remove(ctx, store.Removal{Board: board, PlayerID: playerID, PeriodAt: periodAt, IfAchievedAt: ifAchievedAt})
-	m.auditModeration(ctx, err, board, playerID, done)
+	m.audit(ctx, err, onBoard(board), onPlayer(playerID), moderated(done), inPeriod(periodAt))
 	return done, err
 }
 
 func (m mutations) BanPlayer(ctx context.Context, board, playerID string, reason *string) (*store.Moderation, error) {
 	done, err := m.Store.Ban(ctx, board, playerID, reason)
-	m.auditModeration(ctx, err, board, playerID, done)
+	m.audit(ctx, err, onBoard(board), onPlayer(playerID), moderated(done))
 	return done, err
 }
 
 func (m mutations) UnbanPlayer(ctx context.Context, board, playerID string) (*store.Moderation, error) {
 	done, err := m.Store.Unban(ctx, board, playerID)
-	m.auditModeration(ctx, err, board, playerID, done)
+	m.audit(ctx, err, onBoard(board), onPlayer(playerID), moderated(done))
 	return done, err
 }
 
-func (m mutations) auditModeration(ctx context.Context, err error, board, playerID string, done *store.Moderation) {
-	details := []any{onBoard(board), onPlayer(playerID)}
-	if err == nil {
-		details = append(details, "changed", done.Changed)
+func moderated(done *store.Moderation) slog.Attr {
+	if done == nil {
+		return slog.Attr{}
 	}
-	m.audit(ctx, err, details...)
+	return slog.Group("", "changed", done.Changed, changed(valuesOfEntry(done.Removed), nil))
 }
 
 func (m mutations) UpdatePlayer(ctx context.Context, playerID string, name *string, metadata json.RawMessage) (*store.Player, error) {
-	caller := auth.CallerFrom(ctx)
-	if err := needOwnID(caller, playerID); err != nil {
+	if err := needOwnID(auth.CallerFrom(ctx), playerID); err != nil {
 		return nil, err
 	}
 	update := store.PlayerUpdate{Name: name, Metadata: metadata}
@@ -48,9 +47,7 @@ func (m mutations) UpdatePlayer(ctx context.Context, playerID string, name *stri
 	_, update.SetName = given["name"]
 	_, update.SetMetadata = given["metadata"]
 	player, err := m.Store.UpdatePlayer(ctx, playerID, update)
-	if caller.Role == auth.Admin {
-		m.audit(ctx, err, onPlayer(playerID))
-	}
+	m.audit(ctx, err, onPlayer(playerID))
 	return player, err
 }
 
@@ -63,9 +60,7 @@ func (m mutations) UpdatePlayers(ctx context.Context, inputs []*generated.Player
 		edit.Metadata, edit.SetMetadata = input.Metadata.ValueOK()
 	}
 	players, err := m.Store.UpdatePlayers(ctx, edits)
-	if auth.CallerFrom(ctx).Role == auth.Admin {
-		m.audit(ctx, err, "players", len(inputs))
-	}
+	m.audit(ctx, err, "players", len(inputs))
 	return players, err
 }
 

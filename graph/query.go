@@ -16,7 +16,7 @@ func (q queries) Leaderboard(ctx context.Context, name string, at *time.Time, pe
 	if at != nil && periodsAgo != nil {
 		return nil, ranking.Errorf(ranking.InvalidInput, "periodsAgo: cannot be given together with at")
 	}
-	allow := readableBy(auth.CallerFrom(ctx).Role)
+	allow := readableBy(auth.CallerFrom(ctx))
 	if table := q.assumeTable(ctx, name, allow); table != nil {
 		return table, nil
 	}
@@ -37,20 +37,31 @@ func (q queries) Leaderboard(ctx context.Context, name string, at *time.Time, pe
 	return table, err
 }
 
-func (q queries) Leaderboards(ctx context.Context, first *int, after *string) (*generated.LeaderboardConnection, error) {
+func (q queries) Leaderboards(ctx context.Context, first *int, after, prefix, playerID *string) (*generated.LeaderboardConnection, error) {
+	caller := auth.CallerFrom(ctx)
 	lastSeen, err := boardOfCursor(after)
+	if err == nil && playerID != nil {
+		err = signedIn.admit("playerId", caller)
+	}
 	if err != nil {
 		return nil, err
 	}
-	tables, more, err := q.Store.Tables(ctx, lastSeen, orDefault(first, 50), reachOf(auth.CallerFrom(ctx).Role))
+	page, err := q.Store.List(ctx, store.TableQuery{
+		First: orDefault(first, 50), After: lastSeen, Prefix: orDefault(prefix, ""), PlayerID: playerID,
+		Reach: reachOf(caller.RoleOn("")), OwnPrefix: caller.Prefix, // no prefix has the empty name
+	})
 	if err != nil {
 		return nil, err
 	}
-	edges := make([]*generated.LeaderboardEdge, len(tables))
-	for i, table := range tables {
-		edges[i] = &generated.LeaderboardEdge{Cursor: cursorOfBoard(table), Node: table}
+	edges := make([]*generated.LeaderboardEdge, len(page.Tables))
+	for i, table := range page.Tables {
+		edges[i] = &generated.LeaderboardEdge{Cursor: cursorOfBoard(table.Settings.Name), Node: table}
 	}
-	return &generated.LeaderboardConnection{Nodes: tables, Edges: edges, PageInfo: pageInfo(tables, cursorOfBoard, after != nil, more)}, nil
+	info := pageInfo(edges, func(edge *generated.LeaderboardEdge) string { return edge.Cursor }, after != nil, page.HasNext)
+	if page.End != "" {
+		info.EndCursor = new(cursorOfBoard(page.End))
+	}
+	return &generated.LeaderboardConnection{Nodes: page.Tables, Edges: edges, PageInfo: info}, nil
 }
 
 func (q queries) Player(ctx context.Context, playerID string) (*store.Player, error) {

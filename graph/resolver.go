@@ -28,6 +28,8 @@ func (*resolver) RunConnection() generated.RunConnectionResolver     { return ru
 func (*resolver) RunEdge() generated.RunEdgeResolver                 { return runEdgeFields{} }
 func (*resolver) RankChange() generated.RankChangeResolver           { return changeFields{} }
 
+func (r *resolver) Viewer() generated.ViewerResolver { return viewerFields{r.Store} }
+
 func (r *resolver) Leaderboard() generated.LeaderboardResolver {
 	return leaderboardFields{mayAssume: r.shortcut != nil}
 }

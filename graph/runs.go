@@ -18,10 +18,11 @@ func (m mutations) ProposeScore(ctx context.Context, input generated.SubmitScore
 }
 
 func (m mutations) JudgeRun(ctx context.Context, board, runID string, status ranking.RunStatus, reason *string) (*store.Run, error) {
+	before := beforehand(ctx, func(ctx context.Context) (*store.Run, error) { return m.Store.RunByID(ctx, runID, nil) })
 	run, err := m.Store.Judge(ctx, store.Judgement{Board: board, RunID: runID, Status: status, Reason: reason})
 	details := []any{onBoard(board), "status", status}
 	if err == nil {
-		details = append(details, "runId", run.ID, onPlayer(run.PlayerID))
+		details = append(details, "runId", run.ID, onPlayer(run.PlayerID), "score", run.Score.String(), changed(valuesOfRun(before), valuesOfRun(run)))
 	}
 	m.audit(ctx, err, details...)
 	return run, err
@@ -32,15 +33,15 @@ func (leaderboardFields) Runs(
 ) (*store.RunPage, error) {
 	caller, query := auth.CallerFrom(ctx), store.RunQuery{PlayerID: playerID, Status: status, First: orDefault(first, 20), After: after}
 	if playerID != nil {
-		query.IsPublic = !actsFor(caller, *playerID)
-	} else if err := needRole("runs without playerId", caller.Role, auth.Server); err != nil {
+		query.IsPublic = !actsFor(caller, table.Settings.Name, *playerID)
+	} else if err := keyHolders.admitOn(table.Settings.Name, "runs without playerId", caller); err != nil {
 		return nil, err
 	}
 	return table.Runs(ctx, query)
 }
 
 func (leaderboardFields) RunsLeft(ctx context.Context, table *store.Table, playerID string) (*int, error) {
-	if err := needToActFor("runsLeft", auth.CallerFrom(ctx), playerID); err != nil {
+	if err := needToActFor("runsLeft", auth.CallerFrom(ctx), table.Settings.Name, playerID); err != nil {
 		return nil, err
 	}
 	return table.RunsLeft(ctx, playerID)
@@ -53,7 +54,7 @@ type (
 )
 
 func (runFields) Reason(ctx context.Context, run *store.Run) (*string, error) {
-	if !actsFor(auth.CallerFrom(ctx), run.PlayerID) {
+	if !actsFor(auth.CallerFrom(ctx), run.Board, run.PlayerID) {
 		return nil, nil
 	}
 	return run.Reason, nil

@@ -3,6 +3,7 @@ package graph
 import (
 	"context"
 	"encoding/json"
+	"log/slog"
 
 	"github.com/tiebreak/tiebreak/graph/generated"
 	"github.com/tiebreak/tiebreak/internal/auth"
@@ -46,6 +47,9 @@ func (m mutations) resultOf(ctx context.Context, outcome store.Outcome) *generat
 }
 
 func submissionOf(ctx context.Context, caller auth.Caller, input *generated.SubmitScoreInput, way intake) (store.Submission, error) {
+	if err := needPrefix("leaderboard", caller, input.Leaderboard); err != nil {
+		return store.Submission{}, err
+	}
 	// To the store it would mean no key, and a retry that the caller takes to be safe would not be.
 	if input.IdempotencyKey != nil && *input.IdempotencyKey == "" {
 		return store.Submission{}, ranking.Errorf(ranking.InvalidInput, "idempotencyKey: is empty; leave it out to send none")
@@ -70,14 +74,19 @@ func (m mutations) SetScore(ctx context.Context, input generated.SetScoreInput) 
 		metadata = json.RawMessage("null")
 	}
 	result, err := m.Store.SetScore(ctx, store.Correction{
-		Board:       input.Leaderboard,
-		PlayerID:    input.PlayerID,
-		Score:       input.Score,
-		Tiebreakers: input.Tiebreakers,
-		Metadata:    metadata,
-		AchievedAt:  input.AchievedAt,
-		PeriodAt:    input.PeriodAt,
+		Board:        input.Leaderboard,
+		PlayerID:     input.PlayerID,
+		Score:        input.Score,
+		Tiebreakers:  input.Tiebreakers,
+		Metadata:     metadata,
+		AchievedAt:   input.AchievedAt,
+		PeriodAt:     input.PeriodAt,
+		IfAchievedAt: input.IfAchievedAt,
 	})
-	m.audit(ctx, err, onBoard(input.Leaderboard), onPlayer(input.PlayerID), "score", input.Score.String())
+	var values slog.Attr
+	if err == nil {
+		values = changed(valuesOfEntry(result.Replaced), valuesOfEntry(result.Entry))
+	}
+	m.audit(ctx, err, onBoard(input.Leaderboard), onPlayer(input.PlayerID), "score", input.Score.String(), inPeriod(input.PeriodAt), values)
 	return result, err
 }

@@ -47,9 +47,7 @@ func (m mutations) segmentsToUpdate(
 func (m mutations) SetSegments(ctx context.Context, board, playerID string, segments []*ranking.SegmentValue) (*store.Table, error) {
 	caller, values := auth.CallerFrom(ctx), valuesOf(segments)
 	table, err := m.Store.SetSegments(ctx, store.SegmentChange{Board: board, PlayerID: playerID, Segments: values, Allow: settableBy(ctx, caller, playerID, values)})
-	if caller.Role == auth.Admin {
-		m.audit(ctx, err, onBoard(board), onPlayer(playerID))
-	}
+	m.audit(ctx, err, onBoard(board), onPlayer(playerID))
 	return table, err
 }
 
@@ -60,7 +58,7 @@ func (f leaderboardFields) Segment(ctx context.Context, table *store.Table, name
 	case (value == nil) == (of == nil):
 		return nil, ranking.Errorf(ranking.InvalidInput, "segment: needs either value or of")
 	case of != nil:
-		listed, err := table.SegmentOf(ctx, name, *of, actsFor(auth.CallerFrom(ctx), *of))
+		listed, err := table.SegmentOf(ctx, name, *of, actsFor(auth.CallerFrom(ctx), table.Settings.Name, *of))
 		if listed == "" {
 			return nil, err
 		}

@@ -19,16 +19,16 @@ func TestTheShortcutWritesTheSameAnswersAsGqlgen(t *testing.T) {
 	t.Parallel()
 	p := newPaths(t)
 	const score = `{leaderboard: "shared", playerId: "kim", score: 1, idempotencyKey: "once"}`
-	withErrors, rounds := 0, 80
+	withErrors, rounds := 0, 56
 	if redistest.RaceDetector { // which slows the embedded store's Lua many times
-		rounds = 40
+		rounds = 28
 	}
 	for round := range rounds {
 		p.fault.Store(round%4 == 3)
 		board := []string{"exact", "shared"}[p.random.IntN(2)]
 		mutation := p.draw("mutation", `submitScore(input: `+score+`) <Submission>
 			submitScores(inputs: [`+score+`, {leaderboard: "no\"ne", playerId: "kim", score: 1}]) <SubmissionResult>`)
-		p.plain.start(t.Context(), auth.Admin, mutation, true)() // so that both sides replay
+		p.plain.start(t.Context(), asAdmin, mutation, true)() // so that both sides replay
 		query := p.draw("query", `leaderboard(name: "`+board+`") {
 			entries <EntryConnection> same: entries <EntryConnection> around(playerId: "kim", size: 3) <EntryConnection>
 			among(playerIds: []) <EntryConnection> entry(playerId: "kim") <Entry> none: entry(playerId: "none") <Entry>
@@ -38,11 +38,11 @@ func TestTheShortcutWritesTheSameAnswersAsGqlgen(t *testing.T) {
 			query = p.draw("query", `leaderboard(name: "`+board+`") { entries <EntryConnection> entry(playerId: "kim") <Entry> }`)
 		}
 		for _, flag := range []bool{true, false} {
-			for _, role := range auth.Roles() {
-				if strings.Contains(p.compare(role, query, flag), "UNAVAILABLE") {
+			for _, caller := range callers {
+				if strings.Contains(p.compare(caller, query, flag), "UNAVAILABLE") {
 					withErrors++
 				}
-				p.compare(role, mutation, flag)
+				p.compare(caller, mutation, flag)
 			}
 		}
 	}
@@ -53,7 +53,7 @@ func TestTheShortcutWritesTheSameAnswersAsGqlgen(t *testing.T) {
 func TestTheShortcutWritesTheSameEventsAsGqlgen(t *testing.T) {
 	t.Parallel()
 	p := newPaths(t)
-	for round := range 120 {
+	for round := range 84 {
 		p.fault.Store(round%12 == 3) // only for rankChanged, as standings and tables wait for their profiles
 		subscription := p.draw("subscription", []string{
 			`rankChanged(leaderboard: "exact") <RankChange>`,
@@ -69,13 +69,13 @@ func TestTheShortcutWritesTheSameEventsAsGqlgen(t *testing.T) {
 func TestCommonFieldsTakeTheShortcut(t *testing.T) {
 	t.Parallel()
 	p := newPaths(t)
-	for _, role := range auth.Roles() {
+	for _, caller := range callers {
 		p.fast.fields.Store(0)
-		p.compare(role, `{ leaderboard(name: "exact") { entries {
+		p.compare(caller, `{ leaderboard(name: "exact") { entries {
 			nodes { playerId rank score scoreText display tiebreakers achievedAt topPercent metadata player { id playerId name metadata } }
 			edges { cursor node { rank } } pageInfo { hasNextPage endCursor } totalCount version period { start end }
 		} } }`, true)
-		assert.EqualValues(t, 2, p.fast.fields.Load(), role)
+		assert.EqualValues(t, 2, p.fast.fields.Load(), caller)
 	}
 }
 

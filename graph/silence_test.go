@@ -14,7 +14,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tiebreak/tiebreak/graph/internal/graphtest"
-	"github.com/tiebreak/tiebreak/internal/auth"
 	"github.com/tiebreak/tiebreak/internal/redistest"
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/store"
@@ -41,7 +40,7 @@ func TestAStoreThatFallsSilentInsideAListIsWaitedForOnce(t *testing.T) {
 			return next(ctx)
 		})
 		start, through := time.Now(), &path{t: t, executor: graphtest.Executor(server)}
-		answer := through.start(t.Context(), auth.Admin, `{ leaderboards(first: 100) { nodes { name entry(playerId: "kim") { rank } } } }`, true)()
+		answer := through.start(t.Context(), asAdmin, `{ leaderboards(first: 100) { nodes { name entry(playerId: "kim") { rank } } } }`, true)()
 		assert.Equal(t, count, strings.Count(answer, "UNAVAILABLE"))
 		assert.Less(t, time.Since(start), 5*time.Second)
 		time.Sleep(time.Minute) // for the reads that nobody waits for

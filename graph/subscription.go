@@ -27,7 +27,7 @@ func (s subscriptions) RankChanged(
 		return nil, err
 	}
 	sub, err := s.Hub.Changes(ctx, live.ChangesOptions{
-		Board: board, Table: choice.Scope, Top: top, After: after, Allow: readableBy(auth.CallerFrom(ctx).Role),
+		Board: board, Table: choice.Scope, Top: top, After: after, Allow: readableBy(auth.CallerFrom(ctx)),
 	})
 	return follow(ctx, sub, err)
 }
@@ -40,7 +40,7 @@ func (s subscriptions) PlayerRankChanged(
 		return nil, err
 	}
 	sub, err := s.Hub.Standing(ctx, live.StandingOptions{
-		Board: board, Table: choice, PlayerID: playerID, Throttle: throttle(throttleMs), Allow: readableBy(auth.CallerFrom(ctx).Role),
+		Board: board, Table: choice, PlayerID: playerID, Throttle: throttle(throttleMs), Allow: readableBy(auth.CallerFrom(ctx)),
 		Profile: document.OperationOf(graphql.GetOperationContext(ctx)).Selects("player"),
 	})
 	return follow(ctx, sub, err)
@@ -61,7 +61,7 @@ func (s subscriptions) EntriesChanged(
 		Around:    around,
 		PlayerIDs: playerIDs,
 		Throttle:  throttle(throttleMs),
-		Allow:     readableBy(auth.CallerFrom(ctx).Role),
+		Allow:     readableBy(auth.CallerFrom(ctx)),
 		Profiles:  operation.Selects("player"),
 		Totals:    operation.Selects("totalCount", "topPercent"),
 		Segments:  operation.Selects("segment"),

@@ -18,6 +18,7 @@ const (
 	PlayerBanned        Code = "PLAYER_BANNED"
 	IdempotencyConflict Code = "IDEMPOTENCY_CONFLICT"
 	NoRunsLeft          Code = "NO_RUNS_LEFT"
+	Conflict            Code = "CONFLICT"
 	Unauthenticated     Code = "UNAUTHENTICATED"
 	Forbidden           Code = "FORBIDDEN"
 	RateLimited         Code = "RATE_LIMITED"

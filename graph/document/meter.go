@@ -41,6 +41,7 @@ func (m *meter) isPage() bool { return m.unit == entries && m.arguments != nil }
 
 var meters = map[string]meter{
 	"Query.leaderboards":          {boards, []string{"first"}, 50},
+	"Query.node":                  {boards, nil, 1},
 	"Mutation.submitScore":        {scores, nil, 1},
 	"Mutation.setScore":           {scores, nil, 1},
 	"Mutation.proposeScore":       {scores, nil, 1},
@@ -56,6 +57,7 @@ var meters = map[string]meter{
 	"Leaderboard.around":          {entries, []string{"size"}, 11},
 	"Leaderboard.among":           {entries, []string{"playerIds"}, 0},
 	"Leaderboard.bans":            {entries, []string{"first"}, 100},
+	"Leaderboard.ban":             {entries, nil, 1},
 	"Leaderboard.rankOf":          {lookups, nil, 1},
 	"Leaderboard.count":           {lookups, nil, 1},
 	"Leaderboard.followers":       {boards, nil, 8},
@@ -80,6 +82,15 @@ var meters = map[string]meter{
 
 // leastCosts are what some fields count as however little they ask for, as the store searches far for it.
 var leastCosts = map[string]int{"Leaderboard.rewards": 200}
+
+// leastCostOf also knows that a player's boards may be the last of 1,000.
+func leastCostOf(field *Field) int {
+	name := field.Parent.Name + "." + field.Name
+	if name == "Query.leaderboards" && field.Arguments.ForName("playerId") != nil {
+		return maxList
+	}
+	return leastCosts[name]
+}
 
 var pageSizes = []string{"first", "last"}
 

@@ -69,7 +69,7 @@ func planObject(fields []*Field, wrappers int) (p plan) {
 			if len(field.Children) == 0 && field.Definition.Type.Elem != nil {
 				below.bytes = bytesPerValue
 			}
-			p.metered = append(p.metered, meteredField{meter, field.Field, below, leastCosts[field.Parent.Name+"."+field.Name]})
+			p.metered = append(p.metered, meteredField{meter, field.Field, below, leastCostOf(field)})
 		} else {
 			p.bytes, p.values = p.bytes+below.bytes, p.values+below.values
 			p.metered = append(p.metered, below.metered...)

@@ -16,6 +16,7 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/99designs/gqlgen/graphql/introspection"
 	"github.com/tiebreak/tiebreak/graph/scalar"
+	"github.com/tiebreak/tiebreak/internal/auth"
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/live"
 	"github.com/tiebreak/tiebreak/ranking/store"
@@ -47,6 +48,7 @@ type ResolverRoot interface {
 	RunEdge() RunEdgeResolver
 	Submission() SubmissionResolver
 	Subscription() SubscriptionResolver
+	Viewer() ViewerResolver
 	CreateLeaderboardInput() CreateLeaderboardInputResolver
 }
 
@@ -76,6 +78,7 @@ type LeaderboardResolver interface {
 
 	Count(ctx context.Context, obj *store.Table, min *ranking.Score, max *ranking.Score) (int, error)
 	Bans(ctx context.Context, obj *store.Table, first *int, after *string) ([]*store.Ban, error)
+	Ban(ctx context.Context, obj *store.Table, playerID string) (*store.Ban, error)
 	Table(ctx context.Context, obj *store.Table) (*Table, error)
 	Followers(ctx context.Context, obj *store.Table) ([]*store.Table, error)
 	Segment(ctx context.Context, obj *store.Table, name string, value *string, of *string) (*store.Table, error)
@@ -102,8 +105,8 @@ type MutationResolver interface {
 	SubmitScores(ctx context.Context, inputs []*SubmitScoreInput) ([]*SubmissionResult, error)
 	CreateLeaderboard(ctx context.Context, input ranking.Settings) (*store.Table, error)
 	UpdateLeaderboard(ctx context.Context, name string, input UpdateLeaderboardInput) (*store.Table, error)
-	ResetLeaderboard(ctx context.Context, name string) (*store.Table, error)
-	DeleteLeaderboard(ctx context.Context, name string) (bool, error)
+	ResetLeaderboard(ctx context.Context, name string, seen *int64) (*store.Table, error)
+	DeleteLeaderboard(ctx context.Context, name string, seen *int64) (bool, error)
 	SetSegments(ctx context.Context, leaderboard string, playerID string, segments []*ranking.SegmentValue) (*store.Table, error)
 	SetDivision(ctx context.Context, leaderboard string, playerID string, division string) (*store.Table, error)
 	ProposeScore(ctx context.Context, input SubmitScoreInput) (*store.Run, error)
@@ -123,8 +126,10 @@ type PlayerResolver interface {
 }
 type QueryResolver interface {
 	Leaderboard(ctx context.Context, name string, at *time.Time, periodsAgo *int) (*store.Table, error)
-	Leaderboards(ctx context.Context, first *int, after *string) (*LeaderboardConnection, error)
+	Leaderboards(ctx context.Context, first *int, after *string, prefix *string, playerID *string) (*LeaderboardConnection, error)
 	Player(ctx context.Context, playerID string) (*store.Player, error)
+	Viewer(ctx context.Context) (*auth.Caller, error)
+	Node(ctx context.Context, id string) (scalar.Node, error)
 }
 type RankChangeResolver interface {
 	PlayerID(ctx context.Context, obj *store.Change) (*string, error)
@@ -145,6 +150,11 @@ type SubscriptionResolver interface {
 	RankChanged(ctx context.Context, leaderboard string, top *int, after *int64, table *TableInput) (<-chan *store.Change, error)
 	PlayerRankChanged(ctx context.Context, leaderboard string, playerID string, throttleMs *int, table *TableInput) (<-chan *live.Standing, error)
 	EntriesChanged(ctx context.Context, leaderboard string, first *int, around *string, playerIds []string, throttleMs *int, table *TableInput) (<-chan *store.Page, error)
+}
+type ViewerResolver interface {
+	Player(ctx context.Context, obj *auth.Caller) (*store.Player, error)
+	KeyName(ctx context.Context, obj *auth.Caller) (*string, error)
+	Prefix(ctx context.Context, obj *auth.Caller) (*string, error)
 }
 
 type CreateLeaderboardInputResolver interface {
@@ -400,6 +410,8 @@ enum ErrorCode {
   INTERNAL
   "The player has made the board's ` + "`" + `maxRuns` + "`" + ` in this period."
   NO_RUNS_LEFT
+  "What ` + "`" + `seen` + "`" + ` or ` + "`" + `ifAchievedAt` + "`" + ` names is out of date. Nothing was changed."
+  CONFLICT
 }
 `, BuiltIn: false},
 	{Name: "../schema/event.graphqls", Input: `input EventRulesInput {
@@ -429,7 +441,7 @@ enum EventKind {
 One table of a board in one period: the whole one, a segment's, the teams' or a league's. Entries, counts, cursors and ranks
 are that table's; the other fields answer as on the whole board. An unknown segment name is INVALID_INPUT.
 """
-type Leaderboard {
+type Leaderboard implements Node {
   "Opaque and unique across all types. Differs per period and table, for normalised client caches."
   id: ID!
   name: String!
@@ -456,8 +468,10 @@ type Leaderboard {
   rankOf(score: Score!, tiebreakers: [Score!]): Int!
   "How many entries have a score from ` + "`" + `min` + "`" + ` to ` + "`" + `max` + "`" + `, both included."
   count(min: Score, max: Score): Int!
-  "Admins only. The board's own, by player id; ` + "`" + `after` + "`" + ` is the last id seen."
+  "For admins and moderators. The board's own, by player id; ` + "`" + `after` + "`" + ` is the last id seen."
   bans(first: Int = 100, after: ID): [Ban!]!
+  "For those who may read ` + "`" + `bans` + "`" + `. Null unless the board itself bans the player."
+  ban(playerId: ID!): Ban
 
   "Null for the whole table."
   table: Table
@@ -564,6 +578,12 @@ type League {
   next: Division!
 }
 `, BuiltIn: false},
+	{Name: "../schema/node.graphqls", Input: `"What ` + "`" + `node` + "`" + ` can find again."
+interface Node {
+  "Opaque and unique across all types."
+  id: ID!
+}
+`, BuiltIn: false},
 	{Name: "../schema/operations.graphqls", Input: `type Query {
   """
   One leaderboard in one period: the current one, the one containing ` + "`" + `at` + "`" + `, or ` + "`" + `periodsAgo` + "`" + ` periods back.
@@ -571,10 +591,17 @@ type League {
   INVALID_INPUT; a period before the board existed is empty. A board without a schedule has one endless period.
   """
   leaderboard(name: String!, at: Time, periodsAgo: Int): Leaderboard
-  "The leaderboards that the caller may read, by name."
-  leaderboards(first: Int = 50, after: String): LeaderboardConnection!
+  """
+  The leaderboards that the caller may read, by name. ` + "`" + `prefix` + "`" + ` keeps the names that start with it. ` + "`" + `playerId` + "`" + ` needs a
+  credential, and keeps the boards that list that player now. A call then looks at 1,000 boards at most, so a page may be
+  short or empty and still have a next one.
+  """
+  leaderboards(first: Int = 50, after: String, prefix: String, playerId: ID): LeaderboardConnection!
   "A player's profile, for callers with a credential. Any valid id has one, empty until it is updated."
   player(playerId: ID!): Player!
+  viewer: Viewer!
+  "Null if it is gone, or if the field that gives that object would not give it to this caller."
+  node(id: ID!): Node
 }
 
 type Mutation {
@@ -594,14 +621,18 @@ type Mutation {
   """
   Empties every table of the current period, a shared ` + "`" + `redisKey` + "`" + ` too, and unless the board has followers forgets
   idempotency keys. Bans, players' values in segments and their divisions stay.
+  With ` + "`" + `seen` + "`" + `: CONFLICT if, since that version, the board was reset or created anew, or a new period began.
   """
-  resetLeaderboard(name: String!): Leaderboard!
-  "Deletes the board and all its periods; a ` + "`" + `redisKey` + "`" + ` that it was attached to stays. False if there was none. Its followers must go first."
-  deleteLeaderboard(name: String!): Boolean!
+  resetLeaderboard(name: String!, seen: Version): Leaderboard!
+  """
+  Deletes the board and all its periods; a ` + "`" + `redisKey` + "`" + ` that it was attached to stays. False if there was none. Its followers must go first.
+  With ` + "`" + `seen` + "`" + `: CONFLICT if, since that version, the board was reset or created anew.
+  """
+  deleteLeaderboard(name: String!, seen: Version): Boolean!
 
   "For keys, and for players where ` + "`" + `playersCanSet` + "`" + `. Not on a follower."
   setSegments(leaderboard: String!, playerId: ID!, segments: [SegmentValueInput!]!): Leaderboard!
-  "For keys. The division in which the player is next seated, whatever their last result. A present seat stays."
+  "For server and admin keys. The division in which the player is next seated, whatever their last result. A present seat stays."
   setDivision(leaderboard: String!, playerId: ID!, division: String!): Leaderboard!
 
   """
@@ -623,7 +654,7 @@ type Mutation {
   """
   finalizePeriod(leaderboard: String!, periodAt: Time): Leaderboard!
   """
-  For keys. NOT_FOUND if there is no such reward, or not yet; PLAYER_BANNED while the player is. ` + "`" + `periodAt` + "`" + ` is required
+  For server and admin keys. NOT_FOUND if there is no such reward, or not yet; PLAYER_BANNED while the player is. ` + "`" + `periodAt` + "`" + ` is required
   under a schedule. The ` + "`" + `idempotencyKey` + "`" + ` is remembered for as long as the period is kept.
   """
   claimReward(leaderboard: String!, playerId: ID!, periodAt: Time, idempotencyKey: String!): Claim!
@@ -645,7 +676,7 @@ type Mutation {
   "Sets the name shown beside the player on every board. An omitted field stays; null clears it."
   updatePlayer(playerId: ID!, name: String, metadata: JSON): Player!
   """
-  ` + "`" + `updatePlayer` + "`" + ` for up to 1,000 players, for keys. All are checked first; after OUTCOME_UNKNOWN, repeat it.
+  ` + "`" + `updatePlayer` + "`" + ` for up to 1,000 players, for server and admin keys. All are checked first; after OUTCOME_UNKNOWN, repeat it.
   Each result is its player's profile after the whole list.
   """
   updatePlayers(inputs: [PlayerInput!]!): [Player!]!
@@ -728,7 +759,7 @@ enum PeriodUnit {
 }
 `, BuiltIn: false},
 	{Name: "../schema/player.graphqls", Input: `"Any competitor: a person, a team, a machine."
-type Player {
+type Player implements Node {
   "Opaque and unique across all types, for normalised client caches."
   id: ID!
   playerId: ID!
@@ -797,7 +828,7 @@ type Claim {
 }
 `, BuiltIn: false},
 	{Name: "../schema/run.graphqls", Input: `"One score as it was sent."
-type Run {
+type Run implements Node {
   "Opaque and unique across all types."
   id: ID!
   playerId: ID!
@@ -992,7 +1023,7 @@ input UpdateLeaderboardInput {
   keep: Int
 }
 
-type LeaderboardSettings {
+type LeaderboardSettings implements Node {
   "Opaque and unique across all types; the same for every period."
   id: ID!
   title: String
@@ -1142,6 +1173,8 @@ input SetScoreInput {
   achievedAt: Time
   "Any instant of a kept period; the current one by default."
   periodAt: Time
+  "CONFLICT unless the player has an entry with this time, so that a newer score is safe."
+  ifAchievedAt: Time
 }
 
 type Submission {
@@ -1173,6 +1206,25 @@ type SubmissionResult {
 type SubmissionError {
   code: ErrorCode!
   message: String!
+}
+`, BuiltIn: false},
+	{Name: "../schema/viewer.graphqls", Input: `enum Role {
+  ADMIN
+  MODERATOR
+  SERVER
+  PLAYER
+  ANONYMOUS
+}
+
+"Who is calling."
+type Viewer {
+  role: Role!
+  "Set for a player's token."
+  player: Player
+  "Set for a key: its name in the keys file, or such as ` + "`" + `admin-1` + "`" + ` for one that a flag gave."
+  keyName: String
+  "Set if the key's role holds only for the boards whose names start with this."
+  prefix: String
 }
 `, BuiltIn: false},
 }
@@ -1322,6 +1374,8 @@ func (ec *executionContext) childFields_Leaderboard(ctx context.Context, field g
 		return ec.fieldContext_Leaderboard_count(ctx, field)
 	case "bans":
 		return ec.fieldContext_Leaderboard_bans(ctx, field)
+	case "ban":
+		return ec.fieldContext_Leaderboard_ban(ctx, field)
 	case "table":
 		return ec.fieldContext_Leaderboard_table(ctx, field)
 	case "followers":
@@ -1738,6 +1792,20 @@ func (ec *executionContext) childFields_Tier(ctx context.Context, field graphql.
 	return nil, fmt.Errorf("no field named %q was found under type Tier", field.Name)
 }
 
+func (ec *executionContext) childFields_Viewer(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "role":
+		return ec.fieldContext_Viewer_role(ctx, field)
+	case "player":
+		return ec.fieldContext_Viewer_player(ctx, field)
+	case "keyName":
+		return ec.fieldContext_Viewer_keyName(ctx, field)
+	case "prefix":
+		return ec.fieldContext_Viewer_prefix(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Viewer", field.Name)
+}
+
 func (ec *executionContext) childFields___Directive(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "name":
@@ -1901,6 +1969,20 @@ func (ec *executionContext) field_Leaderboard_around_args(ctx context.Context, r
 		return nil, err
 	}
 	args["size"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Leaderboard_ban_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "playerId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["playerId"] = arg0
 	return args, nil
 }
 
@@ -2293,6 +2375,14 @@ func (ec *executionContext) field_Mutation_deleteLeaderboard_args(ctx context.Co
 		return nil, err
 	}
 	args["name"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "seen",
+		func(ctx context.Context, v any) (*int64, error) {
+			return ec.unmarshalOVersion2ᚖint64(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["seen"] = arg1
 	return args, nil
 }
 
@@ -2433,6 +2523,14 @@ func (ec *executionContext) field_Mutation_resetLeaderboard_args(ctx context.Con
 		return nil, err
 	}
 	args["name"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "seen",
+		func(ctx context.Context, v any) (*int64, error) {
+			return ec.unmarshalOVersion2ᚖint64(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["seen"] = arg1
 	return args, nil
 }
 
@@ -2689,6 +2787,36 @@ func (ec *executionContext) field_Query_leaderboards_args(ctx context.Context, r
 		return nil, err
 	}
 	args["after"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "prefix",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["prefix"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "playerId",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["playerId"] = arg3
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_node_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
 	return args, nil
 }
 
@@ -4206,6 +4334,50 @@ func (ec *executionContext) fieldContext_Leaderboard_bans(ctx context.Context, f
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Leaderboard_bans_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Leaderboard_ban(ctx context.Context, field graphql.CollectedField, obj *store.Table) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Leaderboard_ban(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Leaderboard().Ban(ctx, obj, fc.Args["playerId"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Ban) graphql.Marshaler {
+			return ec.marshalOBan2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐBan(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Leaderboard_ban(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Leaderboard",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Ban(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Leaderboard_ban_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -5871,7 +6043,7 @@ func (ec *executionContext) _Mutation_resetLeaderboard(ctx context.Context, fiel
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ResetLeaderboard(ctx, fc.Args["name"].(string))
+			return ec.Resolvers.Mutation().ResetLeaderboard(ctx, fc.Args["name"].(string), fc.Args["seen"].(*int64))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *store.Table) graphql.Marshaler {
@@ -5915,7 +6087,7 @@ func (ec *executionContext) _Mutation_deleteLeaderboard(ctx context.Context, fie
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().DeleteLeaderboard(ctx, fc.Args["name"].(string))
+			return ec.Resolvers.Mutation().DeleteLeaderboard(ctx, fc.Args["name"].(string), fc.Args["seen"].(*int64))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
@@ -6938,7 +7110,7 @@ func (ec *executionContext) _Query_leaderboards(ctx context.Context, field graph
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().Leaderboards(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string))
+			return ec.Resolvers.Query().Leaderboards(ctx, fc.Args["first"].(*int), fc.Args["after"].(*string), fc.Args["prefix"].(*string), fc.Args["playerId"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *LeaderboardConnection) graphql.Marshaler {
@@ -7010,6 +7182,82 @@ func (ec *executionContext) fieldContext_Query_player(ctx context.Context, field
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_player_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_viewer(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_viewer(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().Viewer(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *auth.Caller) graphql.Marshaler {
+			return ec.marshalNViewer2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋinternalᚋauthᚐCaller(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_viewer(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Viewer(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_node(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_node(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Node(ctx, fc.Args["id"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v scalar.Node) graphql.Marshaler {
+			return ec.marshalONode2githubᚗcomᚋtiebreakᚋtiebreakᚋgraphᚋscalarᚐNode(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_node(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("FieldContext.Child cannot be called on type INTERFACE")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_node_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -8881,6 +9129,107 @@ func (ec *executionContext) fieldContext_Tier_reward(_ context.Context, field gr
 	return graphql.NewScalarFieldContext("Tier", field, false, false, "JSON")
 }
 
+func (ec *executionContext) _Viewer_role(ctx context.Context, field graphql.CollectedField, obj *auth.Caller) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Viewer_role(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Role, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v auth.Role) graphql.Marshaler {
+			return ec.marshalNRole2githubᚗcomᚋtiebreakᚋtiebreakᚋinternalᚋauthᚐRole(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Viewer_role(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Viewer", field, false, false, "Role")
+}
+
+func (ec *executionContext) _Viewer_player(ctx context.Context, field graphql.CollectedField, obj *auth.Caller) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Viewer_player(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Viewer().Player(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Player) graphql.Marshaler {
+			return ec.marshalOPlayer2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐPlayer(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Viewer_player(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Viewer",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Player(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Viewer_keyName(ctx context.Context, field graphql.CollectedField, obj *auth.Caller) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Viewer_keyName(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Viewer().KeyName(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Viewer_keyName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Viewer", field, true, true, "String")
+}
+
+func (ec *executionContext) _Viewer_prefix(ctx context.Context, field graphql.CollectedField, obj *auth.Caller) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Viewer_prefix(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Viewer().Prefix(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Viewer_prefix(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Viewer", field, true, true, "String")
+}
+
 func (ec *executionContext) ___Directive_name(ctx context.Context, field graphql.CollectedField, obj *introspection.Directive) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -10563,7 +10912,7 @@ func (ec *executionContext) unmarshalInputSetScoreInput(ctx context.Context, obj
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"leaderboard", "playerId", "score", "tiebreakers", "metadata", "achievedAt", "periodAt"}
+	fieldsInOrder := [...]string{"leaderboard", "playerId", "score", "tiebreakers", "metadata", "achievedAt", "periodAt", "ifAchievedAt"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -10619,6 +10968,13 @@ func (ec *executionContext) unmarshalInputSetScoreInput(ctx context.Context, obj
 				return it, err
 			}
 			it.PeriodAt = data
+		case "ifAchievedAt":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("ifAchievedAt"))
+			data, err := ec.unmarshalOTime2ᚖtimeᚐTime(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.IfAchievedAt = data
 		}
 	}
 	return it, nil
@@ -11064,6 +11420,47 @@ func (ec *executionContext) unmarshalInputUpdateLeaderboardInput(ctx context.Con
 
 // region    ************************** interface.gotpl ***************************
 
+func (ec *executionContext) _Node(ctx context.Context, sel ast.SelectionSet, obj scalar.Node) graphql.Marshaler {
+	switch obj := (obj).(type) {
+	case nil:
+		return graphql.Null
+	case store.Run:
+		return ec._Run(ctx, sel, &obj)
+	case *store.Run:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._Run(ctx, sel, obj)
+	case store.Player:
+		return ec._Player(ctx, sel, &obj)
+	case *store.Player:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._Player(ctx, sel, obj)
+	case ranking.Settings:
+		return ec._LeaderboardSettings(ctx, sel, &obj)
+	case *ranking.Settings:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._LeaderboardSettings(ctx, sel, obj)
+	case store.Table:
+		return ec._Leaderboard(ctx, sel, &obj)
+	case *store.Table:
+		if obj == nil {
+			return graphql.Null
+		}
+		return ec._Leaderboard(ctx, sel, obj)
+	default:
+		if typedObj, ok := obj.(graphql.Marshaler); ok {
+			return typedObj
+		} else {
+			panic(fmt.Errorf("unexpected type %T; non-generated variants of Node must implement graphql.Marshaler", obj))
+		}
+	}
+}
+
 // endregion ************************** interface.gotpl ***************************
 
 // region    **************************** object.gotpl ****************************
@@ -11457,7 +11854,7 @@ func (ec *executionContext) _EventRules(ctx context.Context, sel ast.SelectionSe
 	return out
 }
 
-var leaderboardImplementors = []string{"Leaderboard"}
+var leaderboardImplementors = []string{"Leaderboard", "Node"}
 
 func (ec *executionContext) _Leaderboard(ctx context.Context, sel ast.SelectionSet, obj *store.Table) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, leaderboardImplementors)
@@ -11541,6 +11938,12 @@ func (ec *executionContext) _Leaderboard(ctx context.Context, sel ast.SelectionS
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Leaderboard_bans(ctx, field, obj)
+				})
+		case "ban":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Leaderboard_ban(ctx, field, obj)
 				})
 		case "table":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
@@ -11700,7 +12103,7 @@ func (ec *executionContext) _LeaderboardEdge(ctx context.Context, sel ast.Select
 	return out
 }
 
-var leaderboardSettingsImplementors = []string{"LeaderboardSettings"}
+var leaderboardSettingsImplementors = []string{"LeaderboardSettings", "Node"}
 
 func (ec *executionContext) _LeaderboardSettings(ctx context.Context, sel ast.SelectionSet, obj *ranking.Settings) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, leaderboardSettingsImplementors)
@@ -12251,7 +12654,7 @@ func (ec *executionContext) _Period(ctx context.Context, sel ast.SelectionSet, o
 	return out
 }
 
-var playerImplementors = []string{"Player"}
+var playerImplementors = []string{"Player", "Node"}
 
 func (ec *executionContext) _Player(ctx context.Context, sel ast.SelectionSet, obj *store.Player) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, playerImplementors)
@@ -12389,6 +12792,18 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_player(ctx, field)
+				})
+		case "viewer":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_viewer(ctx, field)
+				})
+		case "node":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_node(ctx, field)
 				})
 		case "__type":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
@@ -12539,7 +12954,7 @@ func (ec *executionContext) _Reward(ctx context.Context, sel ast.SelectionSet, o
 	return out
 }
 
-var runImplementors = []string{"Run"}
+var runImplementors = []string{"Run", "Node"}
 
 func (ec *executionContext) _Run(ctx context.Context, sel ast.SelectionSet, obj *store.Run) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, runImplementors)
@@ -13181,6 +13596,57 @@ func (ec *executionContext) _Tier(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var viewerImplementors = []string{"Viewer"}
+
+func (ec *executionContext) _Viewer(ctx context.Context, sel ast.SelectionSet, obj *auth.Caller) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, viewerImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Viewer")
+		case "role":
+			out.Values[i] = ec._Viewer_role(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "player":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Viewer_player(ctx, field, obj)
+				})
+		case "keyName":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Viewer_keyName(ctx, field, obj)
+				})
+		case "prefix":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Viewer_prefix(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -14090,6 +14556,38 @@ func (ec *executionContext) marshalNReward2ᚖgithubᚗcomᚋtiebreakᚋtieb
 	return ec._Reward(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNRole2githubᚗcomᚋtiebreakᚋtiebreakᚋinternalᚋauthᚐRole(ctx context.Context, v any) (auth.Role, error) {
+	tmp, err := scalar.UnmarshalString(v)
+	res := unmarshalNRole2githubᚗcomᚋtiebreakᚋtiebreakᚋinternalᚋauthᚐRole[tmp]
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNRole2githubᚗcomᚋtiebreakᚋtiebreakᚋinternalᚋauthᚐRole(ctx context.Context, sel ast.SelectionSet, v auth.Role) graphql.Marshaler {
+	_ = sel
+	res := scalar.MarshalString(marshalNRole2githubᚗcomᚋtiebreakᚋtiebreakᚋinternalᚋauthᚐRole[v])
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "Role!")
+	}
+	return res
+}
+
+var (
+	unmarshalNRole2githubᚗcomᚋtiebreakᚋtiebreakᚋinternalᚋauthᚐRole = map[string]auth.Role{
+		"ADMIN":     auth.Admin,
+		"MODERATOR": auth.Moderator,
+		"SERVER":    auth.Server,
+		"PLAYER":    auth.Player,
+		"ANONYMOUS": auth.Anonymous,
+	}
+	marshalNRole2githubᚗcomᚋtiebreakᚋtiebreakᚋinternalᚋauthᚐRole = map[auth.Role]string{
+		auth.Admin:     "ADMIN",
+		auth.Moderator: "MODERATOR",
+		auth.Server:    "SERVER",
+		auth.Player:    "PLAYER",
+		auth.Anonymous: "ANONYMOUS",
+	}
+)
+
 func (ec *executionContext) unmarshalNRounding2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐRounding(ctx context.Context, v any) (ranking.Rounding, error) {
 	tmp, err := scalar.UnmarshalString(v)
 	res := unmarshalNRounding2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐRounding[tmp]
@@ -14562,6 +15060,14 @@ func (ec *executionContext) marshalNVersion2int64(ctx context.Context, sel ast.S
 	return res
 }
 
+func (ec *executionContext) marshalNViewer2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋinternalᚋauthᚐCaller(ctx context.Context, sel ast.SelectionSet, v *auth.Caller) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Viewer!")
+		return graphql.Null
+	}
+	return ec._Viewer(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalNVisibility2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐVisibility(ctx context.Context, v any) (ranking.Visibility, error) {
 	tmp, err := scalar.UnmarshalString(v)
 	res := ranking.Visibility(tmp)
@@ -14717,6 +15223,13 @@ func (ec *executionContext) marshalN__TypeKind2string(ctx context.Context, sel a
 		graphql.AddInvalidNullFromMarshaler(ctx, "__TypeKind!")
 	}
 	return res
+}
+
+func (ec *executionContext) marshalOBan2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐBan(ctx context.Context, sel ast.SelectionSet, v *store.Ban) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Ban(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalOBoolean2bool(ctx context.Context, v any) (bool, error) {
@@ -14911,6 +15424,13 @@ func (ec *executionContext) marshalOModeration2ᚖgithubᚗcomᚋtiebreakᚋ
 		return graphql.Null
 	}
 	return ec._Moderation(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalONode2githubᚗcomᚋtiebreakᚋtiebreakᚋgraphᚋscalarᚐNode(ctx context.Context, sel ast.SelectionSet, v scalar.Node) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Node(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalOPeriod2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐPeriod(ctx context.Context, sel ast.SelectionSet, v *ranking.Period) graphql.Marshaler {

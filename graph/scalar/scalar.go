@@ -73,3 +73,6 @@ func Mismatch(wanted string, v any) error {
 	}
 	return ranking.Errorf(ranking.InvalidInput, "must be %s, not %s", wanted, found)
 }
+
+// Node is any value that has an id. It asks for no method, as the store's types know nothing of the schema.
+type Node any

@@ -53,11 +53,26 @@ func (t *Table) Bans(ctx context.Context, first int, after string) ([]*Ban, erro
 		return nil, err
 	}
 	stored, err := t.table.Rules.Board.Bans(ctx, after, first)
-	var bans []*Ban
+	return t.bansOf(stored), err
+}
+
+// Ban returns the board's own ban of the player, or nil.
+func (t *Table) Ban(ctx context.Context, playerID string) (*Ban, error) {
+	if err := ranking.ValidatePlayerID("playerId", playerID); err != nil {
+		return nil, err
+	}
+	stored, err := t.table.Rules.Board.BansOf(ctx, playerID)
+	if len(stored) == 0 {
+		return nil, err
+	}
+	return t.bansOf(stored)[0], nil
+}
+
+func (t *Table) bansOf(stored []boards.Ban) (bans []*Ban) {
 	players := &roster{}
 	for _, ban := range stored {
 		bans = append(bans, &Ban{PlayerID: ban.PlayerID, Reason: ban.Reason, At: ban.At, store: t.store, roster: players})
 		players.ids = append(players.ids, ban.PlayerID)
 	}
-	return bans, err
+	return bans
 }

@@ -85,7 +85,13 @@ func (s *Store) writeTo(ctx context.Context, board string, write func(*boards.Bo
 // Reset empties every table of the current period, an attached key too, and unless the board has followers forgets
 // idempotency keys. Bans, players' values in segments and their divisions stay. A final board is [ranking.Closed].
 func (s *Store) Reset(ctx context.Context, name string) (*Table, error) {
-	snapshot, err := s.admin.Reset(ctx, name)
+	return s.ResetAsSeen(ctx, name, nil)
+}
+
+// ResetAsSeen is [Store.Reset] for a caller who decided at a [Table.Version]; nil sets no condition. If since then the board
+// was reset or created anew, or a new period has begun, it is [ranking.Conflict].
+func (s *Store) ResetAsSeen(ctx context.Context, name string, seen *int64) (*Table, error) {
+	snapshot, err := s.admin.Reset(ctx, name, seen)
 	if err != nil {
 		return nil, err
 	}
@@ -95,5 +101,10 @@ func (s *Store) Reset(ctx context.Context, name string) (*Table, error) {
 // Delete removes a board with all its periods, and reports whether there was one. An attached key stays.
 // A board that has followers is [ranking.InvalidInput].
 func (s *Store) Delete(ctx context.Context, name string) (bool, error) {
-	return s.admin.Delete(ctx, name)
+	return s.DeleteAsSeen(ctx, name, nil)
+}
+
+// DeleteAsSeen is to [Store.Delete] as [Store.ResetAsSeen] is to a reset, but a new period does not stop it.
+func (s *Store) DeleteAsSeen(ctx context.Context, name string, seen *int64) (bool, error) {
+	return s.admin.Delete(ctx, name, seen)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/internal/boards"
+	"github.com/tiebreak/tiebreak/ranking/internal/records"
 )
 
 // Correction replaces a player's entry, whatever the board's aggregation, bounds and open window.
@@ -21,6 +22,8 @@ type Correction struct {
 	AchievedAt  *time.Time
 	// PeriodAt is any instant of a kept period; the current one by default.
 	PeriodAt *time.Time
+	// IfAchievedAt, if set, must be the time of the player's entry, or else the error is [ranking.Conflict].
+	IfAchievedAt *time.Time
 }
 
 // SetScore applies a correction. A banned player's is [ranking.PlayerBanned].
@@ -31,13 +34,25 @@ func (s *Store) SetScore(ctx context.Context, c Correction) (*Result, error) {
 	}
 	correction := boards.Correction{
 		PlayerID: c.PlayerID, Score: c.Score, Tiebreakers: c.Tiebreakers, Metadata: textIf(c.Metadata != nil, metadata),
-		AchievedAt: c.AchievedAt, PeriodAt: c.PeriodAt,
+		AchievedAt: c.AchievedAt, PeriodAt: c.PeriodAt, IfAchievedAt: c.IfAchievedAt,
 	}
 	applied, err := boards.On(ctx, s.boards, c.Board, func(b *boards.Board) (*boards.Applied, error) { return b.Correct(ctx, correction) })
 	if err != nil {
 		return nil, err
 	}
-	return s.resultOf(applied, c.PlayerID, nil), nil
+	result := s.resultOf(applied, c.PlayerID, nil)
+	if result.Replaced = s.formerEntry(applied.Snapshot.Table, applied.Move.OldKey, c.PlayerID); !result.Changed {
+		result.Replaced = s.formerEntry(applied.Snapshot.Table, applied.Move.NewKey, c.PlayerID)
+	}
+	return result, nil
+}
+
+// formerEntry returns nil for no key.
+func (s *Store) formerEntry(t *boards.Table, key, playerID string) *Entry {
+	if key == "" {
+		return nil
+	}
+	return new(s.entry(t, key, playerID, records.Note{}))
 }
 
 // Removal names an entry to remove.
@@ -55,6 +70,8 @@ type Moderation struct {
 	// Changed is false if there was nothing to do.
 	Changed bool
 	Table   *Table
+	// Removed is the entry that [Store.Remove] took out, without its rank and metadata.
+	Removed *Entry
 }
 
 // Remove takes an entry out of its table for good, also one that a ban hides.
@@ -74,5 +91,5 @@ func (s *Store) moderate(playerID string, act func() (boards.Moderated, error)) 
 	if err != nil {
 		return nil, err
 	}
-	return &Moderation{Changed: done.Changed, Table: s.tableOf(done.Snapshot)}, nil
+	return &Moderation{Changed: done.Changed, Table: s.tableOf(done.Snapshot), Removed: s.formerEntry(done.Snapshot.Table, done.RemovedKey, playerID)}, nil
 }

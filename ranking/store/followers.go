@@ -13,7 +13,7 @@ func (t *Table) Followers(ctx context.Context) ([]*Table, error) {
 	tables, err := t.store.tablesNamed(ctx, t.table.Rules.FollowerNames())
 	// A name may have gone to another board since this table was read.
 	return slices.DeleteFunc(tables, func(f *Table) bool {
-		return f == nil || f.Settings.Source == nil || *f.Settings.Source != t.Settings.Name
+		return f.Settings.Source == nil || *f.Settings.Source != t.Settings.Name
 	}), err
 }
 

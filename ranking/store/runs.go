@@ -17,6 +17,7 @@ import (
 type Run struct {
 	// ID is opaque, and also the run's cursor for [RunQuery].
 	ID          string
+	Board       string
 	PlayerID    string
 	Score       ranking.Score
 	Tiebreakers []ranking.Score
@@ -27,15 +28,16 @@ type Run struct {
 	Reason *string
 
 	// alone is the entry that this run would make by itself.
-	alone *Entry
+	alone  *Entry
+	stored *boards.Run
 }
 
 func (s *Store) runOf(run *boards.Run, r *boards.Rules, players *roster) *Run {
 	e := s.entry(r.Current, run.Key, run.PlayerID, records.Note{Metadata: run.Metadata})
 	e.roster = players
 	return &Run{
-		ID: run.ID.On(r.Board.Name), PlayerID: e.PlayerID, Score: e.Score, Tiebreakers: e.Tiebreakers, AchievedAt: e.AchievedAt,
-		Metadata: e.Metadata, Status: run.Status, Reason: run.Reason, alone: &e,
+		ID: run.ID.On(r.Board.Name), Board: r.Board.Name, PlayerID: e.PlayerID, Score: e.Score, Tiebreakers: e.Tiebreakers,
+		AchievedAt: e.AchievedAt, Metadata: e.Metadata, Status: run.Status, Reason: run.Reason, alone: &e, stored: run,
 	}
 }
 
@@ -44,6 +46,11 @@ func (r *Run) ScoreText() string { return r.alone.ScoreText() }
 
 // Player returns the run's profile. The first call on a page reads all of the page's profiles at once.
 func (r *Run) Player(ctx context.Context) (*Player, error) { return r.alone.Player(ctx) }
+
+// IsPublic reports whether a [RunQuery] that IsPublic would now give the run.
+func (r *Run) IsPublic(ctx context.Context) (bool, error) {
+	return r.alone.table.Rules.Board.IsPublic(ctx, r.stored)
+}
 
 // Run returns the score's run, or nil if the board keeps none. That of a replay is read, and so has its present status.
 func (r *Result) Run(ctx context.Context) (*Run, error) {

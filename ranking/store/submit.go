@@ -46,6 +46,8 @@ type Result struct {
 	// Replayed is true if this repeats an idempotency key.
 	Replayed bool
 	Version  int64
+	// Replaced is the entry that [Store.SetScore] found, without its rank and metadata.
+	Replaced *Entry
 
 	followers *[]*Result // a pointer keeps results comparable
 	run       *boards.Run

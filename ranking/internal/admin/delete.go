@@ -9,17 +9,17 @@ import (
 )
 
 // Delete removes a board with all its tables, and reports whether there was one.
-func (a *Admin) Delete(ctx context.Context, name string) (bool, error) {
-	return a.delete(ctx, name, true)
+func (a *Admin) Delete(ctx context.Context, name string, seen *int64) (bool, error) {
+	return a.delete(ctx, name, true, seen)
 }
 
 // finishDeleting clears a name whose deletion or creation was interrupted. It leaves a live board alone.
 func (a *Admin) finishDeleting(ctx context.Context, name string) error {
-	_, err := a.delete(ctx, name, false)
+	_, err := a.delete(ctx, name, false, nil)
 	return err
 }
 
-func (a *Admin) delete(ctx context.Context, name string, evenIfLive bool) (bool, error) {
+func (a *Admin) delete(ctx context.Context, name string, evenIfLive bool, seen *int64) (bool, error) {
 	for range boards.MaxRounds {
 		location, err := a.boards.Locate(ctx, name)
 		if err != nil || location == "" {
@@ -38,7 +38,7 @@ func (a *Admin) delete(ctx context.Context, name string, evenIfLive bool) (bool,
 		err = a.jobs.Run(context.WithoutCancel(ctx), jobs.Job{
 			Kind: deleteKind, Subject: b.Subject(), Step: a.clearing(b.Subject()),
 			Start: func() (err error) {
-				buried, wasLive, err = b.Bury(ctx, state)
+				buried, wasLive, err = b.Bury(ctx, state, seen)
 				return err
 			},
 		})

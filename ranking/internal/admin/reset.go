@@ -9,14 +9,14 @@ import (
 )
 
 // Reset empties all the tables of a board's current period in one step, and then unlinks what they held.
-func (a *Admin) Reset(ctx context.Context, name string) (boards.Snapshot, error) {
+func (a *Admin) Reset(ctx context.Context, name string, seen *int64) (boards.Snapshot, error) {
 	return boards.On(ctx, a.boards, name, func(b *boards.Board) (emptied boards.Snapshot, _ error) {
 		current, _, err := b.Current(ctx)
 		if err != nil {
 			return emptied, err
 		}
 		reset := func() (err error) {
-			emptied, err = b.Reset(ctx)
+			emptied, err = b.Reset(ctx, seen)
 			return err
 		}
 		job := jobs.Job{Kind: boards.SweepKind, Subject: name, Step: a.sweeping(name), Start: reset}

@@ -70,6 +70,11 @@ func (b *Board) Bans(ctx context.Context, after string, count int) ([]Ban, error
 	if len(ids) == 0 {
 		return nil, err
 	}
+	return b.BansOf(ctx, ids...)
+}
+
+// BansOf returns the board's own bans of those players.
+func (b *Board) BansOf(ctx context.Context, ids ...string) ([]Ban, error) {
 	details, err := link.Ask(ctx, b.registry.Link, func(ctx context.Context, client redis.UniversalClient) (scripts.Reply, error) {
 		return client.HMGet(ctx, string(b.opened.Bans), ids...).Result()
 	})
@@ -80,7 +85,7 @@ func (b *Board) Bans(ctx context.Context, after string, count int) ([]Ban, error
 	for i, playerID := range ids {
 		at, reason, stands := strings.Cut(details.Text(i), " ")
 		if !stands {
-			continue // lifted between the two reads
+			continue
 		}
 		micros, err := strconv.ParseInt(at, 10, 64)
 		ban := Ban{PlayerID: playerID, At: time.UnixMicro(micros).UTC()}

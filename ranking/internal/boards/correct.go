@@ -16,6 +16,7 @@ type Correction struct {
 	Tiebreakers          []ranking.Score
 	Metadata             *string
 	AchievedAt, PeriodAt *time.Time
+	IfAchievedAt         *time.Time
 }
 
 // Correct applies a correction, whatever the board's aggregation, bounds and open window.
@@ -57,7 +58,7 @@ func (c Correction) plan(r *Rules) (*Table, scripts.Writer, error) {
 	}
 	return table, &scripts.Correct{
 		Player: c.PlayerID, Columns: r.Codec.Columns(values), KeepsTiebreakers: keepsTiebreakers,
-		AchievedAt: optionalMicros(c.AchievedAt, r.Codec.Micros), Metadata: c.Metadata,
+		AchievedAt: optionalMicros(c.AchievedAt, r.Codec.Micros), Metadata: c.Metadata, IfAchievedAt: optionalMicros(c.IfAchievedAt, time.Time.UnixMicro),
 	}, nil
 }
 
@@ -65,6 +66,8 @@ func (c Correction) plan(r *Rules) (*Table, scripts.Writer, error) {
 type Moderated struct {
 	Snapshot Snapshot
 	Changed  bool
+	// RemovedKey is that of the entry which a removal took out.
+	RemovedKey string
 }
 
 func moderated(done written, err error) (Moderated, error) {
@@ -76,8 +79,11 @@ func moderated(done written, err error) (Moderated, error) {
 
 // Remove takes the player's entry, shown or hidden, out of a kept period: the current one if periodAt is nil.
 func (b *Board) Remove(ctx context.Context, playerID string, periodAt, ifAchievedAt *time.Time) (Moderated, error) {
-	return moderated(b.writeOnce(ctx, func(r *Rules) (*Table, scripts.Writer, error) {
+	done, err := b.writeOnce(ctx, func(r *Rules) (*Table, scripts.Writer, error) {
 		table, err := r.keptAt(periodAt)
 		return table, &scripts.Remove{Player: playerID, IfAchievedAt: optionalMicros(ifAchievedAt, time.Time.UnixMicro)}, err
-	}))
+	})
+	removal, err := moderated(done, err)
+	removal.RemovedKey = done.text
+	return removal, err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"strconv"
 	"time"
 
 	"github.com/tiebreak/tiebreak/ranking"
@@ -86,28 +87,41 @@ func (b *Board) ownerKey(settings *ranking.Settings) *keys.Key {
 }
 
 // Reset empties the current period, an attached key too. Its other tables' keys are left to [Rules.Sweep].
-func (b *Board) Reset(ctx context.Context) (Snapshot, error) {
+func (b *Board) Reset(ctx context.Context, seen *int64) (Snapshot, error) {
 	done, err := b.writeOnce(ctx, func(r *Rules) (*Table, scripts.Writer, error) {
 		id := r.Current.ID
-		return r.Current, &scripts.Reset{Scopes: b.Keys.Scopes(id), Discarded: b.Keys.Discarded(), Unlink: b.Keys.AllOfTable(id)}, nil
+		return r.Current, &scripts.Reset{Scopes: b.Keys.Scopes(id), Discarded: b.Keys.Discarded(), Unlink: b.Keys.AllOfTable(id), Seen: b.seenAt(seen)}, nil
 	})
 	reset, err := moderated(done, err)
 	return reset.Snapshot, err
 }
 
+// seenAt takes nil for a caller who sets no condition.
+func (b *Board) seenAt(version *int64) *scripts.Seen {
+	if version == nil {
+		return nil
+	}
+	createdAt, _ := strconv.ParseInt(b.Keys.Incarnation(), 10, 64) // reserve.lua wrote it
+	return &scripts.Seen{Version: *version, CreatedAt: createdAt}
+}
+
 // Bury makes the board gone for everyone, and leaves its tables and name. It does nothing if the board has changed since
-// its state was seen. It also reports whether this call ended a live board.
-func (b *Board) Bury(ctx context.Context, seen State) (buried, wasLive bool, err error) {
+// its state was read. It also reports whether this call ended a live board.
+func (b *Board) Bury(ctx context.Context, state State, seen *int64) (buried, wasLive bool, err error) {
 	// A bare reservation has no settings, and damaged ones must not make a board undeletable.
 	var settings ranking.Settings
-	_ = json.Unmarshal([]byte(seen.Settings), &settings)
+	_ = json.Unmarshal([]byte(state.Settings), &settings)
 	bury := &scripts.Bury{
-		Board: b.opened, Name: b.Name, Unlink: b.Keys.All(), Owner: b.ownerKey(&settings), Revision: seen.Revision, Token: rand.Text(),
+		Board: b.opened, Name: b.Name, Unlink: b.Keys.All(), Owner: b.ownerKey(&settings), Revision: state.Revision, Token: rand.Text(),
+		Seen: b.seenAt(seen),
 	}
-	if seen.source != "" {
-		bury.Source = b.registry.sourceAt(seen.source, 0)
+	if state.source != "" {
+		bury.Source = b.registry.sourceAt(state.source, 0)
 	}
 	reply, err := b.registry.Clock.Write(ctx, bury)
+	if refusal := refusalIn(reply.Text(2)); refusal != 0 {
+		err = conflict(refusal)
+	}
 	return reply.Bool(0), reply.Bool(1), err
 }
 

@@ -46,15 +46,15 @@ type Candidates struct {
 // Withdrawals maps the names of boards that are on their way out of a listing to their tickets.
 type Withdrawals map[string]string
 
-// Candidates returns about count names after the given one. They include every board in their range that has that visibility or a wider one.
-func (r *Registry) Candidates(ctx context.Context, reach ranking.Visibility, after string, count int) (Candidates, error) {
+// Candidates returns about count of the range's first names. They include every board in their range that is within its reach.
+func (r *Registry) Candidates(ctx context.Context, within NameRange, count int) (Candidates, error) {
 	reply, err := r.Link.Read(ctx, scripts.For(&scripts.Names{
-		Listing: r.Keys.Names(reach), Withdrawn: r.Keys.Withdrawn(), Start: boundAfter(after), Count: count,
+		Listing: r.Keys.Names(within.Reach), Withdrawn: r.Keys.Withdrawn(), Start: boundAfter(within.After), Stop: "(" + within.Before, Count: count,
 	}))
 	listed := reply.List(0).Texts()
 	page := Candidates{Names: listed, IsLast: len(listed) < count, Withdrawn: scripts.Pairs[string](reply.List(1))}
 	for name := range page.Withdrawn {
-		if name > after && (page.IsLast || name < listed[count-1]) {
+		if name > within.After && name < within.Before && (page.IsLast || name < listed[count-1]) {
 			page.Names = append(page.Names, name)
 		}
 	}

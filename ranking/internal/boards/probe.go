@@ -35,24 +35,18 @@ func (b *Board) PeriodsWith(
 // MayHold returns those of the boards that may hold something about the player.
 // It costs a few round trips for all of them, and opens none. No delayed write from before it can then reach them.
 func (r *Registry) MayHold(ctx context.Context, playerID string, names []string) ([]string, error) {
-	locations, err := r.locateAll(ctx, names)
+	located, boards, err := r.keysOfAll(ctx, names)
 	if err != nil {
 		return nil, err
 	}
-	var located []string
-	var boards []keys.Board
-	var probes []scripts.Call
+	probes := make([]scripts.Call, len(boards))
 	window, owner := r.Clock.Window(), ownerOf(playerID)
-	for i, name := range names {
-		if location := locations.Text(i); location != "" {
-			k := r.Keys.Board(keys.Location(location))
-			located, boards = append(located, name), append(boards, k)
-			probes = append(probes, scripts.For(&scripts.Probe{
-				Window: window, State: k.State(), History: k.History(), Index: k.Index(), CompositeOrder: k.Table(firstTable).Order,
-				Discarded: k.Discarded(), Outbox: k.Outbox(), Nothing: k.Nothing(), ByPlayer: k.ByPlayer(), Base: k.Base,
-				Player: playerID, Owner: owner, Level: r.Features.Level(), MaxTables: TablesPerStep,
-			}))
-		}
+	for i, k := range boards {
+		probes[i] = scripts.For(&scripts.Probe{
+			Window: window, State: k.State(), History: k.History(), Index: k.Index(), CompositeOrder: k.Table(firstTable).Order,
+			Discarded: k.Discarded(), Outbox: k.Outbox(), Nothing: k.Nothing(), ByPlayer: k.ByPlayer(), Base: k.Base,
+			Player: playerID, Owner: owner, Level: r.Features.Level(), MaxTables: TablesPerStep,
+		})
 	}
 	replies, err := r.Link.ReadAll(ctx, probes)
 	if err != nil {

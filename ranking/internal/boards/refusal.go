@@ -41,6 +41,22 @@ func (r *Rules) explain(refusal records.Refusal) error {
 		}
 		return ranking.Errorf(ranking.InvalidInput, "periodAt: that period has not ended")
 	}
+	return conflict(refusal)
+}
+
+var conflicts = map[records.Refusal]string{
+	records.OtherTime:      "ifAchievedAt: the player has no entry with that time",
+	records.UnknownVersion: "seen: the leaderboard has not reached that version",
+	records.CreatedSince:   "seen: the leaderboard was created since that version",
+	records.ResetSince:     "seen: the leaderboard was reset since that version",
+	records.PeriodSince:    "seen: a new period has begun since that version",
+}
+
+// conflict words the refusal of a caller whose view is out of date.
+func conflict(refusal records.Refusal) error {
+	if cause, isConflict := conflicts[refusal]; isConflict {
+		return ranking.Errorf(ranking.Conflict, "%s; read it again", cause)
+	}
 	return records.ErrMalformed
 }
 

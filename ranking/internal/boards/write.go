@@ -42,9 +42,11 @@ type written struct {
 }
 
 // refusal returns the script's, if its whole text is one.
-func (w written) refusal() records.Refusal {
-	if len(w.text) == 2 && w.text[0] == '!' {
-		return records.Refusal(w.text[1])
+func (w written) refusal() records.Refusal { return refusalIn(w.text) }
+
+func refusalIn(text string) records.Refusal {
+	if len(text) == 2 && text[0] == '!' {
+		return records.Refusal(text[1])
 	}
 	return 0
 }

@@ -101,6 +101,11 @@ const (
 	Final            Refusal = 'Z'
 	NotEnded         Refusal = 'E'
 	Absent           Refusal = 'N'
+	OtherTime        Refusal = 'X'
+	UnknownVersion   Refusal = 'V'
+	CreatedSince     Refusal = 'I'
+	ResetSince       Refusal = 'S'
+	PeriodSince      Refusal = 'P'
 )
 
 // ErrMalformed is the error of text that no script writes.

@@ -27,7 +27,7 @@ type Create struct {
 }
 
 // Bury is the first step of deleting a board: from then on every script finds it gone.
-// It replies with whether the board is buried, and whether this call ended a live one.
+// It replies with whether the board is buried, whether this call ended a live one, and any refusal.
 type Bury struct {
 	Window
 	Board  Board
@@ -39,6 +39,7 @@ type Bury struct {
 	Revision int64
 	// Token tells a resend of this call from another's.
 	Token string
+	Seen  *Seen
 }
 
 // Sweep unlinks some of the tables that a reset discarded, or that are of periods before one. It replies with whether there may be more.

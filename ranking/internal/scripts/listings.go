@@ -12,9 +12,9 @@ type List struct {
 // Names replies with a page of a listing, and with the name and ticket of every withdrawn board, in one array.
 type Names struct {
 	Listing, Withdrawn keys.Key
-	// Start is a bound of ZRANGE BYLEX.
-	Start string
-	Count int
+	// Start and Stop are bounds of ZRANGE BYLEX.
+	Start, Stop string
+	Count       int
 }
 
 // Withdraw moves boards from listings to the withdrawn ones. It replies with the name and new ticket of each that it moved.
@@ -42,4 +42,17 @@ type Relist struct {
 	Registry, Withdrawn keys.Key
 	Name, Ticket        string
 	Listings            []keys.Key
+}
+
+// Spot replies, for each board, with whether its current period may list the player.
+type Spot struct {
+	Player string
+	Boards []Spotted
+}
+
+// Spotted is one board of a [Spot].
+type Spotted struct {
+	State                   keys.State
+	CompositeOrder, Nothing keys.Key
+	Base                    string
 }

@@ -19,7 +19,7 @@ import (
 var all = []any{
 	Submit{}, Correct{}, Remove{}, Ban{}, Update{}, Reset{}, Forget{}, Tick{}, Read{}, Describe{}, Recall{}, Search{}, Probe{},
 	Reserve{}, Create{}, List{}, Bury{}, Sweep{}, Release{}, Entomb{}, Stamp{}, Profile{}, Lease{}, Advance{}, Due{},
-	Disown{}, Shred{}, Comb{}, Names{}, Withdraw{}, Fence{}, Relist{}, Inspect{}, Reach{}, Unlink{}, Locate{}, Survey{},
+	Disown{}, Shred{}, Comb{}, Names{}, Withdraw{}, Fence{}, Relist{}, Inspect{}, Reach{}, Unlink{}, Locate{}, Survey{}, Spot{},
 	Spread{}, Erase{}, Assign{}, Promote{}, Lookup{}, Census{},
 	Runs{}, Judge{}, Prune{}, Seal{}, Results{}, Claim{}, Dequeue{}, Purge{}, Offer{}, Seize{}, Hold{},
 }

@@ -116,11 +116,12 @@ type Correct struct {
 	Player, Columns  string
 	KeepsTiebreakers bool
 	// AchievedAt and Metadata keep the entry's own if nil.
-	AchievedAt *int64
-	Metadata   *string
+	AchievedAt   *int64
+	Metadata     *string
+	IfAchievedAt *int64
 }
 
-// Remove takes out a player's entry, also one that a ban hides. Its text is empty if there was none.
+// Remove takes out a player's entry, also one that a ban hides. Its text is the entry's key, or empty if there was none.
 type Remove struct {
 	Write
 	Player       string
@@ -182,7 +183,11 @@ type Reset struct {
 	Write
 	Scopes, Discarded keys.Key
 	Unlink            []keys.Key
+	Seen              *Seen
 }
+
+// Seen is the version at which a caller decided on a reset or a deletion, and the one at which the board began.
+type Seen struct{ Version, CreatedAt int64 }
 
 // Disown drops some of one player's receipts. Its text is empty once there are none.
 type Disown struct {

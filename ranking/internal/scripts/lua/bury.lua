@@ -1,10 +1,13 @@
 local args = ...
 local boards, int, states, window = require('boards'), require('int'), require('states'), require('window')
+local resets = require('resets')
 local call = redis.call
 
 if window.isMissed(args) then return window.REFUSAL end
 local board = boards.open(args.board, '0')
 if board.revision and board.revision ~= int(args.revision) then return { 0, 0 } end
+local refusal = board.revision and resets.refusalOf(board, args.seen)
+if refusal then return { 0, 0, refusal } end
 
 call('HDEL', board.state, 'revision') -- first, as a full Redis never refuses a delete
 if board.revision then

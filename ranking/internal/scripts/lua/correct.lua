@@ -11,6 +11,7 @@ local reply = writes.run(args, board, writes.GROWS, function()
   local old, columns, given = entries.keyOf(t, player), encoding.parseColumns(args.columns), args.achievedAt
   if finals.has(board) then return '!Z' end
   if boards.excludes(board, player) then return '!B' end
+  if args.ifAchievedAt and (not old or encoding.timeOf(old) ~= args.ifAchievedAt) then return '!X' end
   if given and writes.isTooFarAhead(given, now) then return '!F' end
   if not old and not given and t.period ~= args.current.index then return '!A' end
   if args.keepsTiebreakers then

@@ -1,5 +1,5 @@
 local args = ...
 local int = require('int')
 
-local names = redis.call('ZRANGE', args.listing, args.start, '+', 'BYLEX', 'LIMIT', '0', int(args.count))
+local names = redis.call('ZRANGE', args.listing, args.start, args.stop, 'BYLEX', 'LIMIT', '0', int(args.count))
 return { names, redis.call('HGETALL', args.withdrawn) }

@@ -11,5 +11,5 @@ return writes.run(args, board, writes.SHRINKS, function()
   if key or not args.ifAchievedAt then starts.drop(board, t, args.player) end
   -- Also without a key: another program may have taken the entry out of an attached set, and left its metadata.
   commit(board, { table = t, player = args.player, before = shown, hidden = false, metadata = '', listing = '' })
-  return key and '1' or ''
+  return key or ''
 end)
