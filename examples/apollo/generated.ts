@@ -42,7 +42,8 @@ export type ErrorCode =
   | 'UNAVAILABLE'
   | 'OUTCOME_UNKNOWN'
   | 'INTERNAL'
-  | 'NO_RUNS_LEFT';
+  | 'NO_RUNS_LEFT'
+  | 'CONFLICT';
 
 export type EventRulesInput = {
   kinds: Array<EventKind>;
@@ -236,7 +237,15 @@ export type SetScoreInput = {
   metadata?: InputMaybe<Scalars['JSON']['input']>;
   achievedAt?: InputMaybe<Scalars['Time']['input']>;
   periodAt?: InputMaybe<Scalars['Time']['input']>;
+  ifAchievedAt?: InputMaybe<Scalars['Time']['input']>;
 };
+
+export type Role =
+  | 'ADMIN'
+  | 'MODERATOR'
+  | 'SERVER'
+  | 'PLAYER'
+  | 'ANONYMOUS';
 
 export type RowFragment = { __typename?: 'Entry', playerId: string, rank: number, scoreText: string, player: { __typename?: 'Player', id: string, name?: string | null } };
 

@@ -81,7 +81,7 @@ func TestInterruptedStepsAreCompleted(t *testing.T) {
 		w.start(ranking.Settings{})
 		w.submit("a", 1)
 		b := w.board()
-		_, _, err := b.Bury(w.Context(), must(b.Describe(w.Context())))
+		_, _, err := b.Bury(w.Context(), must(b.Describe(w.Context())), nil)
 		require.NoError(w, err)
 		_, _, err = w.boards.Reserve(w.Context(), &ranking.Settings{Name: "reserved", Visibility: ranking.Public}, "reserved")
 		require.NoError(w, err)

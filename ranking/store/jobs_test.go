@@ -239,7 +239,7 @@ func TestStoredJobsKeepTheirFormat(t *testing.T) {
 
 		must(w.Create(w.Context(), ranking.Settings{Name: "buried"}))
 		buried := w.boards.Cached("buried")
-		_, _, err := buried.Bury(w.Context(), must(buried.Describe(w.Context())))
+		_, _, err := buried.Bury(w.Context(), must(buried.Describe(w.Context())), nil)
 		require.NoError(w, err)
 		leave("delete", "buried "+string(buried.Keys.Location), "HOLDER 1 more")
 

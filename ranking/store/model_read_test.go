@@ -30,6 +30,9 @@ func (r *modelRun) compare(m *model, table *Table) []*Entry {
 
 	size, player := 1+r.random.IntN(5), r.player()
 	position := slices.IndexFunc(all, func(e *Entry) bool { return e.PlayerID == player })
+	if size == 1 {
+		r.findAgain(m, table, player)
+	}
 	switch r.random.IntN(6) {
 	case 0:
 		offset := r.random.IntN(12)

@@ -81,6 +81,8 @@ type modelRun struct {
 	seen     map[string]int
 	// keyed are the submissions so far that had an idempotency key.
 	keyed []Submission
+	// outdated is a version from before the board's last reset or new period.
+	outdated int64
 }
 
 func (r *modelRun) today() time.Time { return r.model.startOf(0) }
@@ -152,10 +154,11 @@ func (r *modelRun) write() {
 	case n < 41:
 		r.erase(player, b)
 	case n < 42:
-		must(r.Reset(ctx, r.name))
+		r.resetAsSeen()
 		b.emptyPeriod()
 		clear(b.receipts)
 	case b.Schedule != nil:
+		r.outdated = r.table().Version
 		b.startPeriod()
 		r.travel(r.today().Add(time.Hour))
 	}
@@ -192,10 +195,12 @@ func (r *modelRun) correct() {
 	m, periodAt := r.period()
 	s := r.candidate(periodAt)
 	e := m.entryOf(s)
-	result, err := r.SetScore(r.Context(), Correction{
+	correction := Correction{
 		Board: r.name, PlayerID: e.player, Score: s.Score, Tiebreakers: s.Tiebreakers, Metadata: []byte(cmp.Or(e.metadata, "null")),
 		AchievedAt: s.AchievedAt, PeriodAt: &periodAt,
-	})
+	}
+	correction.IfAchievedAt = r.timeToConfirm(m, correction)
+	result, err := r.SetScore(r.Context(), correction)
 	if r.isRefusedAsFinal(m, err) {
 		return
 	}
