@@ -57,7 +57,7 @@ func TestKeys(t *testing.T) {
 	} {
 		caller, err := a.Authenticate(authorization)
 		require.NoError(t, err)
-		assert.Equal(t, want, caller)
+		assert.Equal(t, want, caller.Caller)
 	}
 	for _, authorization := range []string{
 		"Bearer", "Bearer ", "Bearer undefined", serverKey, "Basic " + serverKey, "Bearer " + serverKey[1:], "Bearer " + serverKey + "s",
@@ -75,7 +75,7 @@ func TestEveryCallerOfAnOpenServerIsAnAdmin(t *testing.T) {
 	for _, authorization := range []string{"", "Bearer anything"} {
 		caller, err := a.Authenticate(authorization)
 		require.NoError(t, err)
-		assert.Equal(t, auth.Caller{Role: auth.Admin}, caller)
+		assert.Equal(t, auth.Caller{Role: auth.Admin}, caller.Caller)
 	}
 	assert.False(t, newAuthenticator(t, auth.Config{JWTSecret: secret}).Open())
 }
@@ -89,7 +89,7 @@ func TestTokensSignedWithTheSecret(t *testing.T) {
 	expires := time.Now().Add(time.Minute).Unix()
 	caller, err := a.Authenticate(signed(jwt.MapClaims{"exp": expires, "aud": []string{"shop", "game"}, "role": "admin"}))
 	require.NoError(t, err)
-	assert.Equal(t, auth.Caller{Role: auth.Player, PlayerID: "kim", Expires: time.Unix(expires, 0)}, caller)
+	assert.Equal(t, auth.Caller{Role: auth.Player, PlayerID: "kim", Expires: time.Unix(expires, 0)}, caller.Caller)
 
 	for _, refused := range []struct{ authorization, cause string }{
 		{signed(jwt.MapClaims{"exp": time.Now().Unix() - 1}), "has expired"},

@@ -8,6 +8,8 @@ import (
 	"log/slog"
 	"net/http"
 	"strings"
+	"sync"
+	"sync/atomic"
 )
 
 // Config lists the credentials that a server accepts. With none, the server is open.
@@ -27,9 +29,13 @@ type Config struct {
 
 // Authenticator checks credentials.
 type Authenticator struct {
-	keys     keyring
+	flagKeys keyring
 	keysFile string
 	tokens   *tokenVerifier // nil if players' tokens are not accepted
+
+	// keys holds flagKeys and then those of keysFile. A reload replaces it whole.
+	keys      atomic.Pointer[keyring]
+	reloading sync.Mutex
 }
 
 // New returns an Authenticator, which refreshes its JWKS until ctx ends.
@@ -38,12 +44,13 @@ func New(ctx context.Context, cfg Config, logger *slog.Logger) (*Authenticator, 
 	if err != nil {
 		return nil, err
 	}
+	a := &Authenticator{flagKeys: keys, keysFile: cfg.KeysFile}
 	if cfg.KeysFile != "" {
 		if keys, err = withKeysFile(keys, cfg.KeysFile); err != nil {
 			return nil, fmt.Errorf("--keys-file: %w", err)
 		}
 	}
-	a := &Authenticator{keys: keys, keysFile: cfg.KeysFile}
+	a.keys.Store(&keys)
 	if a.tokens, err = newTokenVerifier(ctx, cfg, logger); err != nil {
 		return nil, err
 	}
@@ -51,27 +58,30 @@ func New(ctx context.Context, cfg Config, logger *slog.Logger) (*Authenticator, 
 }
 
 // Open reports whether no credential is configured, which makes every caller an admin.
-func (a *Authenticator) Open() bool { return len(a.keys) == 0 && a.keysFile == "" && a.tokens == nil }
+func (a *Authenticator) Open() bool {
+	return len(a.flagKeys) == 0 && a.keysFile == "" && a.tokens == nil
+}
 
 // Authenticate returns the caller that an Authorization value stands for; an empty one is anonymous.
 // The error is safe to show to the caller.
-func (a *Authenticator) Authenticate(authorization string) (Caller, error) {
+func (a *Authenticator) Authenticate(authorization string) (Grant, error) {
 	if a.Open() {
-		return Caller{Role: Admin}, nil
+		return Grant{Caller: Caller{Role: Admin}}, nil
 	}
 	if authorization == "" {
-		return Caller{}, nil
+		return Grant{}, nil
 	}
 	scheme, credential, _ := strings.Cut(authorization, " ")
 	credential = strings.TrimSpace(credential)
 	if !strings.EqualFold(scheme, "Bearer") || credential == "" {
-		return Caller{}, errors.New(`authorization must be "Bearer" and a key or a token`)
+		return Grant{}, errors.New(`authorization must be "Bearer" and a key or a token`)
 	}
-	if key := a.keys.find(sha256.Sum256([]byte(credential))); key != nil {
-		return key.caller, nil
+	if key := a.keys.Load().find(sha256.Sum256([]byte(credential))); key != nil {
+		return key.Grant, nil
 	}
 	if a.tokens == nil || strings.Count(credential, ".") != 2 {
-		return Caller{}, errors.New("the credential is not a key or a token that this server accepts")
+		return Grant{}, errors.New("the credential is not a key or a token that this server accepts")
 	}
-	return a.tokens.verify(credential)
+	caller, err := a.tokens.verify(credential)
+	return Grant{Caller: caller}, err
 }

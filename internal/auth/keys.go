@@ -14,10 +14,14 @@ const MinSecretLength = 32
 
 // An apiKey is kept as a digest, so that comparing reveals neither its bytes nor its length.
 type apiKey struct {
+	Grant
 	digest [sha256.Size]byte
-	caller Caller
 	// origin says where the key was given, for messages that must not show it.
 	origin string
+}
+
+func newKey(secret string, caller Caller, origin string) apiKey {
+	return apiKey{Grant{caller, newTerm()}, sha256.Sum256([]byte(secret)), origin}
 }
 
 type keyring []apiKey
@@ -37,7 +41,7 @@ func keysFromFlags(cfg Config) (keys keyring, _ error) {
 				return nil, err
 			}
 			caller := Caller{Role: given.role, KeyName: fmt.Sprintf("%s-%d", given.role, i+1)}
-			keys = append(keys, apiKey{digest: sha256.Sum256([]byte(secret)), caller: caller, origin: "given by " + flag})
+			keys = append(keys, newKey(secret, caller, "given by "+flag))
 		}
 	}
 	return keys, nil
@@ -63,8 +67,8 @@ func checkLength(subject, secret string) error {
 
 // find returns the first key with this digest, or nil. It takes as long whichever that is.
 func (keys keyring) find(digest [sha256.Size]byte) (found *apiKey) {
-	for i := range slices.Backward(keys) {
-		if subtle.ConstantTimeCompare(digest[:], keys[i].digest[:]) == 1 {
+	for i := range keys {
+		if subtle.ConstantTimeCompare(digest[:], keys[i].digest[:]) == 1 && found == nil {
 			found = &keys[i]
 		}
 	}
@@ -75,7 +79,7 @@ func (keys keyring) find(digest [sha256.Size]byte) (found *apiKey) {
 func (keys keyring) checkUnique(key apiKey) error {
 	for _, other := range keys {
 		switch {
-		case other.caller.KeyName == key.caller.KeyName:
+		case other.KeyName == key.KeyName:
 			return fmt.Errorf("the name is that of the key %s: give each key its own", other.origin)
 		case other.digest == key.digest:
 			return fmt.Errorf("the key is the same as the one %s: give each name its own", other.origin)

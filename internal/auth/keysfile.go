@@ -2,7 +2,6 @@ package auth
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -87,7 +86,7 @@ func keyOf(entry *yaml.Node) (apiKey, error) {
 	if err := checkKey("the key", text["key"]); err != nil {
 		return apiKey{}, problemAt(fields["key"], "%s", err)
 	}
-	return apiKey{digest: sha256.Sum256([]byte(text["key"])), caller: caller, origin: fmt.Sprintf("on line %d", entry.Line)}, nil
+	return newKey(text["key"], caller, fmt.Sprintf("on line %d", entry.Line)), nil
 }
 
 // fieldsOf returns the values in a mapping that has no fields but the known ones, and none twice.

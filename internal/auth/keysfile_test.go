@@ -26,9 +26,9 @@ func keysFile(t *testing.T, text string) string {
 
 func callerOf(t *testing.T, a *auth.Authenticator, credential string) auth.Caller {
 	t.Helper()
-	caller, err := a.Authenticate("Bearer " + credential)
+	grant, err := a.Authenticate("Bearer " + credential)
 	require.NoError(t, err)
-	return caller
+	return grant.Caller
 }
 
 func TestAKeysFileAddsNamedKeysToThoseOfTheFlags(t *testing.T) {

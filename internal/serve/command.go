@@ -8,8 +8,10 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"os/signal"
 	"reflect"
 	"runtime"
+	"syscall"
 
 	"github.com/alecthomas/kong"
 
@@ -34,7 +36,7 @@ type Command struct {
 
 	AdminKey           []string `group:"Access" sep:"none" placeholder:"KEY" help:"May do everything. 32 characters or more."`
 	ServerKey          []string `group:"Access" sep:"none" placeholder:"KEY" help:"May read, and submit for any player."`
-	KeysFile           string   `group:"Access" placeholder:"FILE" help:"Named keys, with roles and prefixes."`
+	KeysFile           string   `group:"Access" placeholder:"FILE" help:"Named keys. SIGHUP reads it again."`
 	JWTSecret          string   `group:"Access" name:"jwt-secret" placeholder:"SECRET" help:"Verifies players' HS256 tokens."`
 	JWKSURL            string   `group:"Access" name:"jwks-url" placeholder:"URL" help:"An identity provider's public keys."`
 	JWTIssuer          string   `group:"Access" name:"jwt-issuer" placeholder:"ISS" help:"The issuer that tokens must name."`
@@ -87,10 +89,17 @@ func (c *Command) Run(ctx context.Context, stdout io.Writer) error {
 		// also multiply the memory of every socket.
 		defer runtime.KeepAlive(make([]byte, gcHeadroom))
 	}
+	hangups := make(chan os.Signal, 1)
+	if c.KeysFile != "" {
+		// Before the start, so that a signal sent meanwhile waits and does not end the process.
+		signal.Notify(hangups, syscall.SIGHUP)
+		defer signal.Stop(hangups)
+	}
 	server, err := c.Start(ctx, logger)
 	if err != nil {
 		return err
 	}
+	go server.reloadKeysOn(ctx, hangups)
 	if c.Demo {
 		fmt.Fprintf(stdout, "\n  Dashboard   %[1]s/\n  Playground  %[1]s/playground\n\n", server.URL)
 	}

@@ -30,6 +30,7 @@ type Server struct {
 	Store *store.Store
 	Hub   *live.Hub
 
+	auth   *auth.Authenticator
 	logger *slog.Logger
 	tasks  *errgroup.Group
 	// closers run last to first, once the tasks have ended.
@@ -77,6 +78,7 @@ func (s *Server) start(ctx context.Context, c *Command) error {
 		_ = listener.Close() // already closed, unless starting failed
 		return nil
 	})
+	s.auth = cfg.Auth
 	s.URL = localURL(listener.Addr().(*net.TCPAddr))
 
 	storage, err := s.openStorage(c, cfg.Metrics)

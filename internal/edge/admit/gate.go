@@ -42,7 +42,7 @@ type Gate struct {
 
 // Client is the other end of a request or a socket.
 type Client struct {
-	auth.Caller
+	auth.Grant
 	// network stands in for the identity of an anonymous caller.
 	network netip.Addr
 }
@@ -79,21 +79,21 @@ func New(authenticator *auth.Authenticator, m *metrics.Metrics, cfg Config) *Gat
 
 // Identify returns the sender of r.
 func (g *Gate) Identify(r *http.Request) (Client, *wire.Refusal) {
-	caller, refusal := g.Authenticate(r.Header.Get("Authorization"))
-	client := Client{Caller: caller}
-	if caller.Role == auth.Anonymous {
+	grant, refusal := g.Authenticate(r.Header.Get("Authorization"))
+	client := Client{Grant: grant}
+	if client.Role == auth.Anonymous {
 		client.network = networkOf(r, g.proxies)
 	}
 	return client, refusal
 }
 
 // Authenticate returns the caller that an Authorization value stands for.
-func (g *Gate) Authenticate(authorization string) (auth.Caller, *wire.Refusal) {
-	caller, err := g.auth.Authenticate(authorization)
+func (g *Gate) Authenticate(authorization string) (auth.Grant, *wire.Refusal) {
+	grant, err := g.auth.Authenticate(authorization)
 	if err != nil {
-		return caller, wire.Refuse(http.StatusUnauthorized, ranking.Unauthenticated, "%s", err)
+		return grant, wire.Refuse(http.StatusUnauthorized, ranking.Unauthenticated, "%s", err)
 	}
-	return caller, nil
+	return grant, nil
 }
 
 // Throttle counts one operation against the client's rate limit.

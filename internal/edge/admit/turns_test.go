@@ -12,14 +12,16 @@ import (
 	"github.com/tiebreak/tiebreak/internal/auth"
 )
 
-func player(id string) Client { return Client{Caller: auth.Caller{Role: auth.Player, PlayerID: id}} }
+func player(id string) Client {
+	return Client{Grant: auth.Grant{Caller: auth.Caller{Role: auth.Player, PlayerID: id}}}
+}
 
 func TestAHeavyOperationWaitsForItsTurnButNotForEver(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		line, start := newTurns(), time.Now()
 		end := line.await(t.Context(), player("kim"), 1<<30)
 		require.NotNil(t, end, "one that is larger than the whole runs alone")
-		assert.NotNil(t, line.await(t.Context(), Client{Caller: auth.Caller{Role: auth.Server}}, 1<<30), "keys have a line of their own")
+		assert.NotNil(t, line.await(t.Context(), Client{Grant: auth.Grant{Caller: auth.Caller{Role: auth.Server}}}, 1<<30), "keys have a line of their own")
 		assert.NotNil(t, line.await(t.Context(), player("abe"), 5<<20), "and so have moderate operations")
 		assert.NotNil(t, line.await(t.Context(), Client{}, 1<<30), "and anonymous callers")
 		for range 3 {
@@ -34,7 +36,7 @@ func TestAHeavyOperationWaitsForItsTurnButNotForEver(t *testing.T) {
 
 func TestAGamesBatchesWaitLonger(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		line, game := newTurns(), Client{Caller: auth.Caller{Role: auth.Server}}
+		line, game := newTurns(), Client{Grant: auth.Grant{Caller: auth.Caller{Role: auth.Server}}}
 		time.AfterFunc(25*time.Second, line.await(t.Context(), game, 1<<30))
 		assert.NotNil(t, line.await(t.Context(), game, 1<<30))
 	})

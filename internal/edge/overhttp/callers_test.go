@@ -73,7 +73,7 @@ func TestOnlyEqualCallersShareAnAnswer(t *testing.T) {
 			request := httptest.NewRequestWithContext(
 				graphql.StartOperationTrace(t.Context()), http.MethodPost, "/", strings.NewReader(`{"query": "{ caller }"}`))
 			request.Header.Set("Content-Type", "application/json")
-			response, _, _ := transport.readAndAnswer(request, exec, caller, transport.Gate.Holding(admit.Client{Caller: caller}))
+			response, _, _ := transport.readAndAnswer(request, exec, caller, transport.Gate.Holding(admit.Client{Grant: auth.Grant{Caller: caller}}))
 			return string(response.Data)
 		}
 

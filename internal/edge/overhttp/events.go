@@ -19,7 +19,7 @@ var (
 	// EventSource drops an event that has no data field.
 	completeEvent = []byte("event: complete\ndata:\n\n")
 	// With no complete event before the end, clients connect again.
-	reconnectComment = []byte(": the token expired or the server is stopping; connect again\n\n")
+	reconnectComment = []byte(": the token expired, the key was withdrawn or the server is stopping; connect again\n\n")
 )
 
 func (t *Transport) subscribe(
@@ -42,6 +42,7 @@ func (t *Transport) subscribe(
 	ctx, cancel := context.WithCancel(auth.WithCaller(r.Context(), client.Caller))
 	defer cancel()
 	defer context.AfterFunc(t.Closing, cancel)()
+	defer client.OnWithdrawal(cancel)()
 	if !client.Expires.IsZero() {
 		defer time.AfterFunc(time.Until(client.Expires), cancel).Stop()
 	}
@@ -55,7 +56,7 @@ func (t *Transport) subscribe(
 	for {
 		resp := responses(opCtx)
 		switch {
-		case ctx.Err() != nil:
+		case ctx.Err() != nil || client.Withdrawn():
 			stream.write(reconnectComment)
 			return nil
 		case resp == nil:

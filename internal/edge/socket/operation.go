@@ -56,12 +56,14 @@ func (s *socket) startOperation(msg message) {
 	}
 }
 
-// paramsOf closes the socket and returns nil if msg breaks the protocol.
+// paramsOf closes the socket and returns nil if msg breaks the protocol or comes too late.
 func (s *socket) paramsOf(msg message) *graphql.RawParams {
 	params := &graphql.RawParams{}
 	switch err := wire.Decode(msg.Payload, params); {
 	case !s.acknowledged:
 		s.close(closeNotInitialised, "an operation before connection_init")
+	case s.client.Withdrawn(): // the message overtook the close
+		s.closeWithdrawn()
 	case msg.ID == "" || len(msg.ID) > maxIDBytes:
 		s.close(closeBadMessage, "an operation needs an id of 1 to 256 bytes")
 	case err != nil:

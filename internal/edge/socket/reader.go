@@ -16,6 +16,8 @@ import (
 
 const maxMessageBytes = 256 << 10
 
+var errWithdrawn = wire.Refuse(http.StatusUnauthorized, ranking.Unauthenticated, "the key was withdrawn or changed")
+
 // The id of an oversized message is unknown, so the GraphQL error goes in the close frame.
 var messageTooLarge = func() string {
 	var body bytes.Buffer
@@ -100,6 +102,7 @@ func (s *socket) initialise(payload json.RawMessage) {
 		expire = func() { s.close(closeForbidden, "the token has expired") }
 	}
 	s.schedule(&s.deadline, time.Until(s.client.Expires), expire)
+	s.stopWatchingKey = s.client.OnWithdrawal(s.closeWithdrawn)
 	s.acknowledged = true
 	s.send(ackMessage)
 	if s.protocol == legacy {
@@ -127,9 +130,14 @@ func (s *socket) authenticate(payload map[string]any) (client admit.Client, refu
 		if !ok {
 			return client, wire.Refuse(http.StatusUnauthorized, ranking.Unauthenticated, "authorization must be a string")
 		}
-		if client.Caller, refusal = s.Gate.Authenticate(authorization); refusal != nil {
+		if client.Grant, refusal = s.Gate.Authenticate(authorization); refusal != nil {
 			return client, refusal
 		}
 	}
+	if client.Withdrawn() { // since the handshake
+		return client, errWithdrawn
+	}
 	return client, nil
 }
+
+func (s *socket) closeWithdrawn() { s.close(closeForbidden, errWithdrawn.Message) }

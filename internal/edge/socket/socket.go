@@ -50,6 +50,8 @@ type socket struct {
 	// Only the reader uses these.
 	acknowledged bool
 	stopWatching func() bool
+	// stopWatchingKey is set once acknowledged is.
+	stopWatchingKey func() bool
 
 	mu            sync.Mutex
 	operations    map[string]*operation
@@ -212,6 +214,9 @@ func (s *socket) finish(cause error) {
 	s.drop(cause)
 	_ = s.conn.Close()
 	s.stopWatching()
+	if s.acknowledged {
+		s.stopWatchingKey()
+	}
 	s.releaseSlot()
 	s.open.Done()
 	s.Metrics.Sockets.Dec()
