@@ -57,14 +57,14 @@ func readiness(ready func(context.Context) error) http.HandlerFunc {
 }
 
 func requireKey(gate *admit.Gate, next http.Handler) http.HandlerFunc {
-	const needsKey = "metrics need an admin or server key"
+	const needsKey = "metrics need an admin or server key without a prefix"
 	return func(w http.ResponseWriter, r *http.Request) {
 		switch client, refusal := gate.Identify(r); {
 		case refusal != nil:
 			refusal.Send(w)
 		case client.Role == auth.Anonymous:
 			wire.Refuse(http.StatusUnauthorized, ranking.Unauthenticated, needsKey).Send(w)
-		case client.Role == auth.Player:
+		case client.Role != auth.Admin && client.Role != auth.Server, client.Prefix != "":
 			wire.Refuse(http.StatusForbidden, ranking.Forbidden, needsKey).Send(w)
 		default:
 			next.ServeHTTP(w, r)

@@ -33,7 +33,7 @@ type limit struct {
 
 func (b *Budget) shareOf(role auth.Role) *share {
 	switch {
-	case role >= auth.Server:
+	case role.IsKey():
 		return &b.key
 	case role == auth.Player:
 		return &b.player

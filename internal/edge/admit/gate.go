@@ -98,7 +98,7 @@ func (g *Gate) Authenticate(authorization string) (auth.Grant, *wire.Refusal) {
 
 // Throttle counts one operation against the client's rate limit.
 func (g *Gate) Throttle(client Client) *wire.Refusal {
-	if client.Role >= auth.Server {
+	if client.Role.IsKey() {
 		return nil
 	}
 	return g.rates.take(client.identity())

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/tiebreak/tiebreak/graph"
-	"github.com/tiebreak/tiebreak/internal/auth"
 	"github.com/tiebreak/tiebreak/internal/edge/wire"
 	"github.com/tiebreak/tiebreak/ranking"
 )
@@ -36,7 +35,7 @@ type Holding struct {
 
 // Holding returns an empty one for a query or a mutation.
 func (g *Gate) Holding(client Client) *Holding {
-	if client.Role >= auth.Server {
+	if client.Role.IsKey() {
 		return &Holding{memory: g.memoryOfKeys, client: client}
 	}
 	return &Holding{memory: g.memory, client: client}

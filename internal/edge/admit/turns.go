@@ -73,7 +73,7 @@ func worstBytes(cost document.Cost, role auth.Role) int64 {
 
 // await returns the function that ends the turn, or nil if none came in time.
 func (t *turns) await(ctx context.Context, client Client, size int64) (end func()) {
-	if client.Role >= auth.Server {
+	if client.Role.IsKey() {
 		ctx, cancel := context.WithTimeout(ctx, maxWaitWithKey)
 		defer cancel()
 		return t.keys.enter(ctx, size)

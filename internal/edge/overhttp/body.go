@@ -49,7 +49,7 @@ func admitDecoding(body []byte, role auth.Role, held *admit.Holding) *wire.Refus
 		return nil
 	}
 	values, objects := wire.CountValues(body)
-	if role < auth.Server && values > maxValuesWithoutKey {
+	if !role.IsKey() && values > maxValuesWithoutKey {
 		return errTooManyValues
 	}
 	// Capped, so that a body within the limits fits an idle server together with its answer.
