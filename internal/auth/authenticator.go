@@ -23,6 +23,9 @@ type Config struct {
 	JWKSURL     string
 	JWTIssuer   string
 	JWTAudience string
+	// JWTSubjectClaim and JWTAudienceClaim are sub and aud if empty.
+	JWTSubjectClaim  string
+	JWTAudienceClaim string
 	// JWKSClient fetches JWKSURL. It is http.DefaultClient if nil.
 	JWKSClient *http.Client
 }

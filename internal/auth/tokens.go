@@ -12,8 +12,6 @@ import (
 	"github.com/golang-jwt/jwt/v5"
 	"golang.org/x/sync/singleflight"
 	"golang.org/x/time/rate"
-
-	"github.com/tiebreak/tiebreak/ranking"
 )
 
 const (
@@ -29,6 +27,7 @@ var publicKeyMethods = []string{"RS256", "RS384", "RS512", "PS256", "PS384", "PS
 // tokenVerifier checks players' JWTs against a shared secret, a JWKS, or both.
 type tokenVerifier struct {
 	parser  *jwt.Parser
+	rules   claimRules
 	secret  []byte
 	jwks    keyfunc.Keyfunc
 	lookups singleflight.Group
@@ -40,9 +39,16 @@ func newTokenVerifier(ctx context.Context, cfg Config, logger *slog.Logger) (*to
 		if cfg.JWTIssuer != "" || cfg.JWTAudience != "" {
 			return nil, errors.New("--jwt-issuer and --jwt-audience cannot check a token alone: add --jwt-secret or --jwks-url")
 		}
+		if cfg.JWTSubjectClaim != "" || cfg.JWTAudienceClaim != "" {
+			return nil, errors.New("--jwt-subject-claim and --jwt-audience-claim cannot check a token alone: add --jwt-secret or --jwks-url")
+		}
 		return nil, nil
 	}
-	v := &tokenVerifier{}
+	rules, err := newClaimRules(cfg)
+	if err != nil {
+		return nil, err
+	}
+	v := &tokenVerifier{rules: rules}
 	var methods []string
 	if cfg.JWTSecret != "" {
 		if err := checkLength("--jwt-secret", cfg.JWTSecret); err != nil {
@@ -52,17 +58,12 @@ func newTokenVerifier(ctx context.Context, cfg Config, logger *slog.Logger) (*to
 		methods = append(methods, jwt.SigningMethodHS256.Alg())
 	}
 	if cfg.JWKSURL != "" {
-		var err error
 		if v.jwks, err = watchJWKS(ctx, cfg, logger); err != nil {
 			return nil, err
 		}
 		methods = append(methods, publicKeyMethods...)
 	}
-	options := []jwt.ParserOption{jwt.WithValidMethods(methods), jwt.WithExpirationRequired(), jwt.WithIssuer(cfg.JWTIssuer)}
-	if cfg.JWTAudience != "" {
-		options = append(options, jwt.WithAudience(cfg.JWTAudience))
-	}
-	v.parser = jwt.NewParser(options...)
+	v.parser = jwt.NewParser(jwt.WithValidMethods(methods), jwt.WithJSONNumber(), jwt.WithoutClaimsValidation())
 	return v, nil
 }
 
@@ -94,14 +95,14 @@ func watchJWKS(ctx context.Context, cfg Config, logger *slog.Logger) (keyfunc.Ke
 }
 
 func (v *tokenVerifier) verify(token string) (Caller, error) {
-	var claims jwt.RegisteredClaims
-	if _, err := v.parser.ParseWithClaims(token, &claims, v.keyFor); err != nil {
-		return Caller{}, fmt.Errorf("the token %s", faultOf(err))
+	claims := jwt.MapClaims{}
+	switch _, err := v.parser.ParseWithClaims(token, claims, v.keyFor); {
+	case errors.Is(err, jwt.ErrTokenMalformed):
+		return Caller{}, errors.New("the token is malformed: it must be a JWT")
+	case err != nil:
+		return Caller{}, errors.New("the token is not signed with a key that this server knows")
 	}
-	if err := ranking.ValidatePlayerID("sub", claims.Subject); err != nil {
-		return Caller{}, fmt.Errorf("the token names no valid player: %w", err)
-	}
-	return Caller{Role: Player, PlayerID: claims.Subject, Expires: claims.ExpiresAt.Time}, nil
+	return v.rules.playerOf(claims)
 }
 
 // keyFor is only reached with a method that the configuration has a key for.
@@ -115,24 +116,4 @@ func (v *tokenVerifier) keyFor(token *jwt.Token) (any, error) {
 		return v.jwks.Keyfunc(token)
 	})
 	return key, err
-}
-
-// faultOf says what is wrong with a token without showing the library's internals.
-func faultOf(err error) string {
-	switch {
-	case errors.Is(err, jwt.ErrTokenMalformed):
-		return "is malformed: it must be a JWT, and its sub must be a string"
-	case errors.Is(err, jwt.ErrTokenExpired):
-		return "has expired"
-	case errors.Is(err, jwt.ErrTokenNotValidYet):
-		return "is not valid yet"
-	case errors.Is(err, jwt.ErrTokenRequiredClaimMissing):
-		return "lacks exp, or the iss or aud that this server requires"
-	case errors.Is(err, jwt.ErrTokenInvalidIssuer):
-		return "is from another issuer"
-	case errors.Is(err, jwt.ErrTokenInvalidAudience):
-		return "is for another audience"
-	default:
-		return "is not signed with a key that this server knows"
-	}
 }

@@ -41,6 +41,8 @@ type Command struct {
 	JWKSURL            string   `group:"Access" name:"jwks-url" placeholder:"URL" help:"An identity provider's public keys."`
 	JWTIssuer          string   `group:"Access" name:"jwt-issuer" placeholder:"ISS" help:"The issuer that tokens must name."`
 	JWTAudience        string   `group:"Access" name:"jwt-audience" placeholder:"AUD" help:"The audience that tokens must name."`
+	JWTSubjectClaim    string   `group:"Access" name:"jwt-subject-claim" placeholder:"sub" help:"The claim with the player's id."`
+	JWTAudienceClaim   string   `group:"Access" name:"jwt-audience-claim" placeholder:"aud" help:"The claim with the audience."`
 	PlayersEditProfile bool     `group:"Access" help:"Let players set their own profile."`
 	AllowedOrigins     []string `group:"Access" placeholder:"ORIGIN" help:"Other sites whose pages may call the API."`
 	RateLimit          uint32   `group:"Access" default:"50" help:"Operations a second per player or address."`

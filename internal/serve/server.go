@@ -138,6 +138,7 @@ func (c *Command) edgeConfig(ctx context.Context, logger *slog.Logger) (edge.Con
 	authenticator, err := auth.New(ctx, auth.Config{
 		AdminKeys: splitKeys(c.AdminKey), ServerKeys: splitKeys(c.ServerKey), KeysFile: c.KeysFile,
 		JWTSecret: c.JWTSecret, JWKSURL: c.JWKSURL, JWTIssuer: c.JWTIssuer, JWTAudience: c.JWTAudience,
+		JWTSubjectClaim: c.JWTSubjectClaim, JWTAudienceClaim: c.JWTAudienceClaim,
 	}, logger)
 	return edge.Config{
 		Dashboard:      dashboard.Handler(),
