@@ -74,7 +74,7 @@ func keyOf(entry *yaml.Node) (apiKey, error) {
 			text[name] = value.Value
 		}
 	}
-	caller := Caller{Role: keyRoles[text["role"]], KeyName: text["name"], Prefix: text["prefix"]}
+	caller := Caller{Role: keyRoles[strings.ToLower(text["role"])], KeyName: text["name"], Prefix: text["prefix"]}
 	switch {
 	case ranking.ValidateText("name", caller.KeyName, maxKeyNameBytes) != nil:
 		return apiKey{}, problemAt(fields["name"], "the name must be one line of at most %d bytes", maxKeyNameBytes)

@@ -53,6 +53,7 @@ func TestAKeysFileIsReadHoweverItWasSaved(t *testing.T) {
 	for form, text := range map[string]string{
 		"BOM and CRLF":      "\ufeff" + strings.ReplaceAll(plain, "\n", "\r\n"),
 		"tabs after colons": strings.ReplaceAll(plain, ": ", ":\t"),
+		"the API's role":    strings.ReplaceAll(plain, "server", "SERVER"),
 		"document markers":  "# Ours\n---\n" + plain + "---\n",
 		"JSON with tabs":    "{\n\t\"keys\": [{\"name\": \"game\", \"role\": \"server\", \"key\": \"KEY\", \"prefix\": \"eu\"}]\n}",
 	} {
