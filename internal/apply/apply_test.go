@@ -130,10 +130,10 @@ line 8, board "d": schedule: is fixed, but differs ({"anchor":"2001-01-01T00:00:
 }
 
 func TestItNeedsAnAdminKeyEvenForADryRun(t *testing.T) {
-	r := start(t, servertest.Secured()...)
-	for _, key := range []string{"", "wrong", servertest.ServerKey, servertest.Token(t, "kim", time.Hour)} {
+	r := start(t, servertest.WithNamedKeys(t)...)
+	for _, key := range []string{"", "wrong", servertest.ServerKey, servertest.ModeratorKey, servertest.Token(t, "kim", time.Hour)} {
 		out, err := r.apply(list("name: a"), "--dry-run", "--api-key", key)
-		assert.EqualError(t, err, "apply needs an admin key: pass one of the server's --admin-key values as --api-key; nothing was written")
+		assert.EqualError(t, err, "apply needs an admin key: pass one as --api-key; nothing was written")
 		assert.Empty(t, out)
 	}
 	_, err := r.apply(list("name: a"), "--dry-run", "--api-key", servertest.AdminKey)

@@ -78,11 +78,15 @@ func (c *Command) plan(ctx context.Context, api server) ([]*step, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := api.checkAdmin(ctx); err != nil {
+	viewer, err := api.checkAdmin(ctx)
+	if err != nil {
 		return nil, err
 	}
 	existing, err := api.read(ctx, boards)
 	if err != nil {
+		return nil, err
+	}
+	if err := checkPrefix(viewer, boards, existing); err != nil {
 		return nil, err
 	}
 	return plan(boards, existing)

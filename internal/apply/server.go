@@ -14,12 +14,14 @@ import (
 )
 
 const (
-	// The server checks the caller's role first, and then refuses this input without touching the store.
+	// For a server without viewer. It checks the caller's role first, and then refuses this input without touching the store.
 	probeMutation  = `mutation CheckAdmin { updateLeaderboard(name: "", input: {visibility: null}) { name } }`
 	createMutation = `mutation Create($input: CreateLeaderboardInput!) { createLeaderboard(input: $input) { name } }`
 	updateMutation = `mutation Update($name: String!, $input: UpdateLeaderboardInput!) { updateLeaderboard(name: $name, input: $input) { name } }`
 	readQuery      = `query Read($name: String!) { leaderboard(name: $name) { settings %s finalAt followers { name } } }`
 )
+
+var errNeedsAdminKey = errors.New("apply needs an admin key: pass one as --api-key")
 
 type server struct{ client *apiclient.Client }
 
@@ -31,18 +33,24 @@ type existingBoard struct {
 }
 
 // checkAdmin comes before a dry run too: to others, a private board looks absent and a redisKey unset.
-func (s server) checkAdmin(ctx context.Context) error {
-	err := s.client.Query(ctx, probeMutation, nil, nil)
-	if ranking.CodeOf(err) == ranking.InvalidInput {
-		return nil
+func (s server) checkAdmin(ctx context.Context) (apiclient.Viewer, error) {
+	viewer, err := s.client.Viewer(ctx)
+	switch {
+	case err != nil, viewer.Role == apiclient.Admin:
+	case viewer.Role != "":
+		err = errNeedsAdminKey
+	default:
+		if err = s.client.Query(ctx, probeMutation, nil, nil); ranking.CodeOf(err) == ranking.InvalidInput {
+			err = nil
+		}
 	}
-	return askForAdminKey(err)
+	return viewer, askForAdminKey(err)
 }
 
 // askForAdminKey replaces the client's hint, which also offers a server key.
 func askForAdminKey(err error) error {
 	if code := ranking.CodeOf(err); code == ranking.Unauthenticated || code == ranking.Forbidden {
-		return errors.New("apply needs an admin key: pass one of the server's --admin-key values as --api-key")
+		return errNeedsAdminKey
 	}
 	return err
 }

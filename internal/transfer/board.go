@@ -21,6 +21,8 @@ type board struct {
 	TotalCount int64
 	FinalAt    *time.Time
 	Followers  []struct{}
+	// mayHideFollowers is set for a key with a prefix, to which private followers outside it look absent.
+	mayHideFollowers bool
 }
 
 const (
@@ -67,7 +69,7 @@ const bansQuery = `query Bans($name: String!, $first: Int, $after: ID) {
   leaderboard(name: $name) { bans(first: $first, after: $after) { player { playerId } } }
 }`
 
-// bannedPlayers is refused unless the caller is an admin.
+// bannedPlayers is refused unless the caller is an admin or a moderator.
 func bannedPlayers(ctx context.Context, client *apiclient.Client, name string) (map[string]bool, error) {
 	banned := map[string]bool{}
 	variables := map[string]any{"name": name, "first": pageSize}

@@ -82,6 +82,9 @@ func (c *checker) addWarnings(ctx context.Context) error {
 
 // finish prints the notes, the warnings and the problems. It fails if there are problems, or if isStrict and there are warnings.
 func (c *checker) finish(ctx context.Context, stderr io.Writer, isStrict bool) error {
+	if len(c.names) > 0 && c.viewer.Prefix != "" {
+		return errors.New("a key with a prefix cannot set players' names, which all boards share: import without names, or pass another --api-key")
+	}
 	if err := cmp.Or(c.rows.flush(), c.addWarnings(ctx)); err != nil {
 		return err
 	}

@@ -17,8 +17,11 @@ import (
 // How far ahead of its clock the store accepts a time.
 const furthestAhead = time.Minute
 
+var errReplaceNeedsAdmin = errors.New("--replace needs an admin key: pass one as --api-key")
+
 // rules are what the server will hold each row to, so that a bad one is found before any is sent.
 type rules struct {
+	viewer apiclient.Viewer
 	board  *board
 	banned map[string]bool
 	now    time.Time // by the server's clock
@@ -28,23 +31,40 @@ type rules struct {
 
 // rulesOf refuses a board that would take no row at all.
 func rulesOf(ctx context.Context, client *apiclient.Client, name string, replaces bool) (r rules, err error) {
+	if r.viewer, err = client.Viewer(ctx); err != nil {
+		return r, err
+	}
+	if err := checkKey(r.viewer, name, replaces); err != nil {
+		return r, err
+	}
 	if r.board, err = describe(ctx, client, name, nil); err != nil {
 		return r, err
 	}
+	r.board.mayHideFollowers = r.viewer.Prefix != ""
 	r.banned, err = bannedPlayers(ctx, client, name)
 	r.now, r.replaces = client.ServerTime(), replaces
-	isAdmin := err == nil
 	switch code := ranking.CodeOf(err); {
 	case replaces && (code == ranking.Forbidden || code == ranking.Unauthenticated):
-		return r, errors.New("--replace needs an admin key: pass one as --api-key")
+		return r, errReplaceNeedsAdmin
 	case code == ranking.Unauthenticated:
 		return r, apiclient.Refusal(code, "the server takes no scores without a key")
-	case !isAdmin && code != ranking.Forbidden:
+	case err != nil && code != ranking.Forbidden:
 		return r, err
 	case replaces:
 		return r, r.prepareCorrections(ctx, client)
 	}
 	return r, r.checkIntake()
+}
+
+// checkKey refuses the keys that could read the bans, or the board, and would fail only on writing.
+func checkKey(viewer apiclient.Viewer, board string, replaces bool) error {
+	switch {
+	case viewer.Role != apiclient.Moderator:
+		return viewer.CheckBoard(board)
+	case replaces:
+		return errReplaceNeedsAdmin
+	}
+	return apiclient.Refusal(ranking.Forbidden, "a moderator's key cannot submit scores")
 }
 
 func (r *rules) checkIntake() error {
@@ -67,6 +87,9 @@ func (r *rules) prepareCorrections(ctx context.Context, client *apiclient.Client
 		return fmt.Errorf("%s has been final since %s, and cannot change", r.board.name, timeText(*r.board.FinalAt))
 	case s.Source == nil:
 		return nil
+	}
+	if err := r.viewer.CheckBoard(*s.Source); err != nil {
+		return fmt.Errorf("the bans of %s's source cannot be read, as %w", r.board.name, err)
 	}
 	s.Segments = nil // only its source can set them
 	banned, err := bannedPlayers(ctx, client, *s.Source)

@@ -28,7 +28,7 @@ func newStamper(target *board, rows *checkedRows, now time.Time, stderr io.Write
 	if target.Period != nil && target.Period.Contains(now) {
 		s.periodAt = &now
 	}
-	if target.Settings.Aggregation != ranking.Best || target.isFollowed() || target.Settings.KeepRuns {
+	if target.Settings.Aggregation != ranking.Best || target.isFollowed() || target.mayHideFollowers || target.Settings.KeepRuns {
 		s.inputID = fmt.Sprintf("import:%x", rows.digest.Sum(nil)[:16])
 		if target.Period != nil { // in another period, the same file is new
 			s.inputID += fmt.Sprint(":", target.Period.Start.Unix())
