@@ -99,6 +99,8 @@ func TestAFailureIsOneLineWithTheCauseAndTheCure(t *testing.T) {
 		`everyone on the network an admin.*-key`:     {"--listen", strings.TrimPrefix(taken.Addr().String(), "127.0.0.1")},
 		`--admin-key has 7 characters.*openssl rand`: {"--admin-key", "hunter2"},
 		`--admin-key has 0 characters`:               {"--admin-key", ""},
+		`--keys-file: cannot read the file`:          {"--keys-file", "hunter2"},
+		`--keys-file is empty`:                       {"--keys-file", ""},
 		`--jwt-secret is empty`:                      {"--jwt-secret", ""},
 		`--redis-url is empty`:                       {"--redis-url="},
 		`--max-connections must be at least 1`:       {"--max-connections", "0"},
