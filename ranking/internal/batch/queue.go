@@ -10,6 +10,7 @@ import (
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/internal/link"
 	"github.com/tiebreak/tiebreak/ranking/internal/panics"
+	"github.com/tiebreak/tiebreak/ranking/internal/spans"
 )
 
 const (
@@ -30,6 +31,8 @@ var ErrOverloaded = ranking.Errorf(ranking.Unavailable, "too many requests are w
 // Queue sends items to Redis in batches. An item joins only a batch that has not started,
 // so it sees every write acknowledged before it came. When idle it adds no wait.
 type Queue[T any] struct {
+	// Name is what traces call its batches.
+	Name     string
 	MaxItems int
 	// Run sends one batch. If it panics, that batch fails and the next goes on.
 	Run func(lane int, items []T) error
@@ -41,6 +44,7 @@ type Queue[T any] struct {
 
 // Batch is the items that travel together.
 type Batch[T any] struct {
+	name     string
 	items    []T
 	rows     int
 	queuedAt time.Time
@@ -81,7 +85,7 @@ func (q *Queue[T]) addLocked(item T, rows int) (*Batch[T], error) {
 		if n == maxQueuedBatches {
 			return nil, ErrOverloaded
 		}
-		q.waiting = append(q.waiting, &Batch[T]{queuedAt: time.Now(), done: make(chan struct{})})
+		q.waiting = append(q.waiting, &Batch[T]{name: q.Name, queuedAt: time.Now(), done: make(chan struct{})})
 	}
 	b := q.waiting[len(q.waiting)-1]
 	b.items, b.rows = append(b.items, item), b.rows+rows
@@ -123,11 +127,16 @@ func (q *Queue[T]) next(lane int, last *Batch[T]) *Batch[T] {
 }
 
 // Wait returns the batch's error, or what abandoned makes of ctx's if that ends first.
-func (b *Batch[T]) Wait(ctx context.Context, abandoned func(error) error) error {
+// The batch runs on no caller's context, so each caller's trace shows it as this wait.
+func (b *Batch[T]) Wait(ctx context.Context, abandoned func(error) error) (err error) {
+	span := spans.Start(ctx, b.name)
 	select {
 	case <-b.done:
-		return b.err
+		span.SetBatchSize(len(b.items))
+		err = b.err
 	case <-ctx.Done():
-		return abandoned(ctx.Err())
+		err = abandoned(ctx.Err())
 	}
+	span.End(err)
+	return err
 }

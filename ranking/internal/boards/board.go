@@ -44,9 +44,9 @@ func (r *Registry) At(name string, location keys.Location) *Board {
 	b := &Board{Name: name, Keys: k, registry: r, gone: NoSuchBoard(name), opened: scripts.Board{
 		State: k.State(), History: k.History(), Index: k.Index(), Bans: k.Bans(), Channel: k.Channel, Base: k.Base,
 	}}
-	b.reads = batch.Queue[*Read]{MaxItems: r.batchSize, Run: b.runReads}
-	b.lookups = batch.Queue[*lookup]{MaxItems: r.batchSize, Run: b.runLookups}
-	b.scores = batch.Queue[*Score]{MaxItems: r.batchSize, Run: b.runScores}
+	b.reads = batch.Queue[*Read]{Name: "read", MaxItems: r.batchSize, Run: b.runReads}
+	b.lookups = batch.Queue[*lookup]{Name: "lookup", MaxItems: r.batchSize, Run: b.runLookups}
+	b.scores = batch.Queue[*Score]{Name: "submit", MaxItems: r.batchSize, Run: b.runScores}
 	return b
 }
 

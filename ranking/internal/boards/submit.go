@@ -38,8 +38,13 @@ func (b *Board) submit(ctx context.Context, scores []*Score, report Report) ([]*
 	for _, sc := range scores {
 		sc.prepare(rules)
 	}
+	var awaited *batch.Batch[*Score]
+	var outcome error
 	for _, queued := range b.scores.AddAll(scores) {
-		sc, err := scores[0], queued.Wait(ctx, link.OutcomeUnknown)
+		if queued != awaited { // once for each batch, as a wait is a span
+			awaited, outcome = queued, queued.Wait(ctx, link.OutcomeUnknown)
+		}
+		sc, err := scores[0], outcome
 		if errors.Is(err, b.gone) {
 			// Later batches still hold the rest, and can only find the board gone too.
 			for i, held := range scores {

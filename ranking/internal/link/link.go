@@ -11,6 +11,7 @@ import (
 
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/internal/keys"
+	"github.com/tiebreak/tiebreak/ranking/internal/spans"
 )
 
 const (
@@ -55,11 +56,18 @@ func (l *Link) Ping(ctx context.Context, key keys.Key) error {
 }
 
 // Ask runs commands that store nothing.
-func Ask[T any](ctx context.Context, l *Link, ask func(context.Context, redis.UniversalClient) (T, error)) (answer T, err error) {
+func Ask[T any](ctx context.Context, l *Link, ask func(context.Context, redis.UniversalClient) (T, error)) (T, error) {
+	return askAs(ctx, l, "command", ask)
+}
+
+// askAs is [Ask] under a name for its span.
+func askAs[T any](ctx context.Context, l *Link, name string, ask func(context.Context, redis.UniversalClient) (T, error)) (answer T, err error) {
+	span := spans.Start(ctx, name)
 	err = l.retry(ctx, func(ctx context.Context) (err error) {
 		answer, err = ask(ctx, l.client)
 		return err
 	})
+	span.End(err)
 	return answer, err
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
+	"github.com/tiebreak/tiebreak/ranking/internal/spans"
 )
 
 const replicaWait = 800 * time.Millisecond
@@ -18,18 +19,21 @@ var errTooFewReplicas = errors.New("too few replicas hold the write")
 
 // Read runs a script that writes nothing.
 func (l *Link) Read(ctx context.Context, call scripts.Call) (scripts.Reply, error) {
-	return Ask(ctx, l, func(ctx context.Context, client redis.UniversalClient) (scripts.Reply, error) {
+	return askAs(ctx, l, call.Name, func(ctx context.Context, client redis.UniversalClient) (scripts.Reply, error) {
 		return eval(ctx, call, func(cmd *command) error { return client.Process(ctx, cmd) })
 	})
 }
 
-// ReadAll is [Link.Read] for many calls, in a pipeline.
+// ReadAll is [Link.Read] for many calls of one script, in a pipeline.
 func (l *Link) ReadAll(ctx context.Context, calls []scripts.Call) ([]scripts.Reply, error) {
-	if len(calls) == 1 {
+	switch len(calls) {
+	case 0:
+		return nil, nil
+	case 1:
 		reply, err := l.Read(ctx, calls[0])
 		return []scripts.Reply{reply}, err
 	}
-	return Ask(ctx, l, func(ctx context.Context, client redis.UniversalClient) ([]scripts.Reply, error) {
+	return askAs(ctx, l, calls[0].Name, func(ctx context.Context, client redis.UniversalClient) ([]scripts.Reply, error) {
 		pipe, commands := client.Pipeline(), make([]*redis.Cmd, len(calls))
 		for i, call := range calls {
 			commands[i] = newCommand(ctx, "evalsha", call.SHA, call)
@@ -60,6 +64,8 @@ func (l *Link) Write(ctx context.Context, call scripts.Call) (scripts.Reply, err
 
 // WriteTracked is [Link.Write], and also reports whether an attempt went unanswered.
 func (l *Link) WriteTracked(ctx context.Context, call scripts.Call) (reply scripts.Reply, unsure bool, err error) {
+	span := spans.Start(ctx, call.Name)
+	defer func() { span.End(err) }()
 	if vetting := l.vetting.Load(); vetting != nil {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, CallBudget) // for the two together

@@ -37,7 +37,7 @@ type Profiles struct {
 // New does not call Redis.
 func New(l *link.Link, c *clock.Clock, space keys.Space) *Profiles {
 	p := &Profiles{link: l, clock: c, keys: space}
-	p.reads = batch.Queue[*read]{MaxItems: perBatch, Run: p.runReads}
+	p.reads = batch.Queue[*read]{Name: "profiles", MaxItems: perBatch, Run: p.runReads}
 	return p
 }
 

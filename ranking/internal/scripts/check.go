@@ -34,6 +34,6 @@ return ok and reply or { err = type(reply) == 'table' and reply.err or tostring(
 func (c Call) Expiring(life time.Duration) Call {
 	source := fmt.Sprintf(expiring, c.Source, life.Milliseconds())
 	sum := sha1.Sum([]byte(source))
-	c.Program = &Program{Source: source, SHA: hex.EncodeToString(sum[:])}
+	c.Program = &Program{Name: c.Name, Source: source, SHA: hex.EncodeToString(sum[:])}
 	return c
 }

@@ -18,7 +18,7 @@ import (
 var files embed.FS
 
 // Program is a script with the modules that it requires, as Redis takes it.
-type Program struct{ Source, SHA string }
+type Program struct{ Name, Source, SHA string }
 
 // Variant builds scripts for boards of one encoding and set of features, so that none pays for what it does not use.
 type Variant struct {
@@ -46,9 +46,10 @@ func (v *Variant) program(args reflect.Type) *Program {
 	linked, ok := v.programs.Load(args)
 	if !ok {
 		linked, _ = v.programs.LoadOrStore(args, sync.OnceValue(func() *Program {
-			source := link(readerOf(args), file(strings.ToLower(args.Name())), v.module)
+			name := strings.ToLower(args.Name())
+			source := link(readerOf(args), file(name), v.module)
 			sum := sha1.Sum([]byte(source))
-			return &Program{Source: source, SHA: hex.EncodeToString(sum[:])}
+			return &Program{Name: name, Source: source, SHA: hex.EncodeToString(sum[:])}
 		}))
 	}
 	return linked.(func() *Program)()
