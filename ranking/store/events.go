@@ -44,6 +44,7 @@ type PassedPlayer struct {
 // DeliverEvents calls send with every board's events until ctx ends: at least once each, and in order for its board.
 // Processes that call it share the work, and take over from one that dies. Boards are served concurrently.
 // A call of send has 10 s. One that fails is repeated, for 24 hours, and holds up the board's later events.
+// If the write that caused the event was in a sampled OpenTelemetry span, that is the remote span of send's context.
 func (s *Store) DeliverEvents(ctx context.Context, send func(context.Context, *Event) error) {
 	courier := &events.Courier{Boards: s.boards, Listener: s.listener, Logger: s.logger}
 	courier.Send = func(ctx context.Context, e *events.Event) error { return send(ctx, s.eventOf(e)) }

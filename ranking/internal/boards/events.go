@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -54,6 +55,10 @@ func (r *Rules) eventRules() *scripts.Events {
 		rules.EndsAt = new(r.endOf(0))
 	}
 	return rules
+}
+
+func (r *Rules) familyHasEvents() bool {
+	return r.Settings.Events != nil || slices.ContainsFunc(r.followers, (*Rules).familyHasEvents)
 }
 
 // expectEvents stores the board's announcing job, if those settings need it. Before a write it is made due by the time

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
+	"github.com/tiebreak/tiebreak/ranking/internal/spans"
 )
 
 // Submission is one score for the current period, valid as far as that does not depend on the board.
@@ -29,6 +30,8 @@ type Submission struct {
 // Score is a submission on its way through submit.lua.
 type Score struct {
 	Submission
+	// span is its sender's. The batch runs on another context.
+	span spans.Stored
 
 	// Set by prepare, and again if the rules turn out to be stale.
 	rules   *Rules
@@ -91,10 +94,14 @@ func (sc *Score) checkPeriod(r *Rules) error {
 
 // extras returns what a prepared score has for [scripts.Spread], or nil.
 func (sc *Score) extras() *scripts.Extras {
-	if sc.refusal != nil || len(sc.Segments) == 0 && sc.PeriodAt == nil && sc.AchievedAt == nil && !sc.IsProposal {
+	var span spans.Stored
+	if sc.span != "" && sc.rules.familyHasEvents() {
+		span = sc.span
+	}
+	if sc.refusal != nil || len(sc.Segments) == 0 && sc.PeriodAt == nil && sc.AchievedAt == nil && !sc.IsProposal && span == "" {
 		return nil
 	}
-	extras := &scripts.Extras{Values: valuesOf(sc.Segments), IsProposal: sc.IsProposal}
+	extras := &scripts.Extras{Values: valuesOf(sc.Segments), IsProposal: sc.IsProposal, Span: span}
 	if sc.PeriodAt != nil || sc.AchievedAt != nil {
 		extras.IsOutside = []bool{false}
 		for _, follower := range sc.rules.followers {

@@ -8,6 +8,7 @@ import (
 	"github.com/tiebreak/tiebreak/ranking/internal/link"
 	"github.com/tiebreak/tiebreak/ranking/internal/panics"
 	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
+	"github.com/tiebreak/tiebreak/ranking/internal/spans"
 )
 
 // Report is told of the score with that index. It must not look at applied if there is an error.
@@ -34,8 +35,9 @@ func (b *Board) submit(ctx context.Context, scores []*Score, report Report) ([]*
 		return scores, link.Unavailable(ctx.Err())
 	}
 	// Checking and decoding here leaves the queue's goroutine free to keep Redis busy.
-	rules := b.writingRules()
+	rules, span := b.writingRules(), spans.Of(ctx)
 	for _, sc := range scores {
+		sc.span = span
 		sc.prepare(rules)
 	}
 	var awaited *batch.Batch[*Score]

@@ -13,6 +13,7 @@ import (
 	"github.com/tiebreak/tiebreak/ranking/internal/link"
 	"github.com/tiebreak/tiebreak/ranking/internal/records"
 	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
+	"github.com/tiebreak/tiebreak/ranking/internal/spans"
 )
 
 // deadlineLead is how long a call stays valid in store time. Its reply is remembered for much
@@ -55,7 +56,7 @@ func refusalIn(text string) records.Refusal {
 func (b *Board) write(ctx context.Context, w *writer, plan plan) (written, error) {
 	r, fresh := b.writingRules(), false
 	for range MaxRounds {
-		table, call, err := w.prepare(r, plan)
+		table, call, err := w.prepare(ctx, r, plan)
 		if err != nil && fresh || link.IsOutage(err) && !errors.Is(err, clock.ErrDisagree) {
 			return written{}, err
 		}
@@ -113,7 +114,7 @@ func (b *Board) writeEach(ctx context.Context, tables []keys.TableID, script scr
 }
 
 // prepare returns the writer's next call. A script runs only near its deadline, so it meets the clock that was checked here.
-func (w *writer) prepare(r *Rules, plan plan) (*Table, scripts.Call, error) {
+func (w *writer) prepare(ctx context.Context, r *Rules, plan plan) (*Table, scripts.Call, error) {
 	if !r.isComplete() {
 		return nil, scripts.Call{}, errIncomplete
 	}
@@ -125,6 +126,9 @@ func (w *writer) prepare(r *Rules, plan plan) (*Table, scripts.Call, error) {
 		return nil, scripts.Call{}, err
 	}
 	script.Set(w.next(table))
+	if span := spans.Of(ctx); span != "" {
+		script.SetSpan(span)
+	}
 	return table, r.variant.Call(script), nil
 }
 

@@ -161,7 +161,7 @@ func (c *Courier) deliverSome(ctx context.Context, r *boards.Rules, s streak) (p
 var errTooSlow = errors.New("no answer within 10 s")
 
 func (c *Courier) try(ctx context.Context, e *Event) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, tryTimeout, errTooSlow)
+	ctx, cancel := context.WithTimeoutCause(e.cause.Resume(ctx), tryTimeout, errTooSlow)
 	defer cancel()
 	return panics.Catch(func() error { return c.Send(ctx, e) })
 }

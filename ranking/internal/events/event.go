@@ -12,6 +12,7 @@ import (
 	"github.com/tiebreak/tiebreak/ranking/internal/boards"
 	"github.com/tiebreak/tiebreak/ranking/internal/keys"
 	"github.com/tiebreak/tiebreak/ranking/internal/records"
+	"github.com/tiebreak/tiebreak/ranking/internal/spans"
 )
 
 // Event is one that waits in an outbox, as lua/lib/outbox.lua describes it.
@@ -30,6 +31,8 @@ type Event struct {
 
 	// number is the id in the outbox, which is also about when it was stored.
 	number string
+	// cause is empty unless that was traced.
+	cause spans.Stored
 }
 
 // Player is one whom an event names.
@@ -47,13 +50,16 @@ func parse(r *boards.Rules, stored string) (*Event, error) {
 	text, key, _ := strings.Cut(stored, "\r")
 	lines := strings.Split(text, "\n")
 	head := strings.Split(lines[0], " ")
-	if len(head) != 6 || kinds[head[0]] == "" {
+	if len(head) < 6 || len(head) > 7 || kinds[head[0]] == "" {
 		return nil, records.ErrMalformed
 	}
 	id := sha256.Sum256([]byte(r.Board.Keys.Base + head[1]))
 	e := &Event{
 		ID: "evt_" + hex.EncodeToString(id[:16]), number: head[1], Kind: kinds[head[0]], Time: timeOf(head[2]),
 		Table: r.Table(keys.TableID{Period: numberOf(head[3])}), Version: numberOf(head[4]), Detail: head[5], Key: key,
+	}
+	if len(head) == 7 {
+		e.cause = spans.Stored(head[6])
 	}
 	if e.Kind == ranking.PeriodEnded && e.Table.Period != nil {
 		e.Time = e.Table.Period.End

@@ -1,6 +1,9 @@
 package scripts
 
-import "github.com/tiebreak/tiebreak/ranking/internal/keys"
+import (
+	"github.com/tiebreak/tiebreak/ranking/internal/keys"
+	"github.com/tiebreak/tiebreak/ranking/internal/spans"
+)
 
 // Layout is what a write needs of a board that is not plain.
 type Layout struct {
@@ -62,6 +65,8 @@ type Extras struct {
 	// IsOutside says, for the board and then each follower, whether the score is meant for another period than its current one.
 	IsOutside  []bool
 	IsProposal bool
+	// Span is kept with the events that the score causes.
+	Span spans.Stored
 }
 
 // Value is a player's in one segment, or empty for none.

@@ -3,6 +3,7 @@ package scripts
 import (
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/internal/keys"
+	"github.com/tiebreak/tiebreak/ranking/internal/spans"
 )
 
 // Board is what lua/lib/boards.lua opens.
@@ -55,6 +56,7 @@ type Period struct {
 // Writer is a script that embeds [Write].
 type Writer interface {
 	Set(Write)
+	SetSpan(spans.Stored)
 }
 
 // Set fills in the part of a script's arguments that all writes share.

@@ -11,6 +11,7 @@ return writes.run(args, board, writes.SHRINKS, function()
       hasDropped = true
     end
   end
-  if hasDropped then outbox.report(board, args.current.index) end
+  local rules = args.layout and args.layout.events
+  if hasDropped then outbox.report(board, args.current.index, rules and rules.span) end
   return #waiting == PER_STEP and outbox.idOf(waiting[PER_STEP])
 end)

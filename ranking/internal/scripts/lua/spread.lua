@@ -52,13 +52,13 @@ local function submit(i, given, metadata)
     end
   end
 
-  local earlier, verdict = valuesOf[player], ''
+  local earlier, verdict, span = valuesOf[player], '', extras and extras.span
   local listing = extras and segments.assign(source, player, earlier, extras.values) or earlier
   valuesOf[player], values[i] = listing, listing
   if keeping then
     local run = { player = player, isTimed = given, key = encoding.makeKey(args.table, offered, at, given, instant) }
     verdict = attempts.keep(parts, run, instant, metadata, proposals)
-    if proposals and args.layout.events then events.announceProposal(source, run, instant) end
+    if proposals and args.layout.events then events.announceProposal(source, run, instant, span) end
   end
   for _, part in ipairs(parts) do
     local board, t = part.board, part.table
@@ -66,7 +66,9 @@ local function submit(i, given, metadata)
       if listing ~= earlier then reassign(board, player, listing) end
     elseif part.columns then
       local after = encoding.makeKey(t, part.columns, math.max(at, part.notBefore), given, instant)
-      local edit = { table = t, player = player, before = part.old, after = after, metadata = metadata, listing = listing, cause = 'score' }
+      local edit = {
+        table = t, player = player, before = part.old, after = after, metadata = metadata, listing = listing, cause = 'score', span = span,
+      }
       verdict = verdict .. part.heading .. commit(board, edit)
     else
       if part.takes or listing ~= earlier then reassign(board, player, listing) end

@@ -6,6 +6,7 @@
 --   listing         likewise, as listings.lua describes it
 --   isRelisting     set if only the listing changes
 --   cause           'score' or 'erasure', for those
+--   span            a score's own, for the events that it causes
 -- It returns the move, or nothing if no shown entry is touched.
 --
 -- Each projection is then called with the board and the edit, and keeps other tables in step. It cannot refuse, as

@@ -1,6 +1,7 @@
 -- A board's events, from their cause until they are delivered; package events reads them.
--- An event is "kind id time period version detail", then a line "player TAB rank" for each player that it names, then
--- a carriage return and any sort key. Its id is its score in a sorted set: a stream would keep erased bytes.
+-- An event is "kind id time period version detail", then " span" if its cause was traced, then a line "player TAB rank" for
+-- each player that it names, then a carriage return and any sort key.
+-- Its id is its score in a sorted set: a stream would keep erased bytes.
 local int, time = require('int'), require('time')
 local call = redis.call
 local MAX_WAITING = 100000
@@ -32,7 +33,8 @@ function outbox.drop(board, event)
 end
 
 -- Returns how many wait now. Ids follow the clock, since a counter would repeat itself after a failover lost an event.
-function outbox.add(board, kind, at, period, version, detail, lines, key)
+function outbox.add(board, span, kind, at, period, version, detail, lines, key)
+  if span and span ~= '' then detail = detail .. ' ' .. span end
   local id = math.max((tonumber(call('HGET', board.state, 'lastEvent')) or 0) + 1, time)
   call('HSET', board.state, 'lastEvent', int(id))
   call('ZADD', keyOf(board), int(id), string.format('%s %d %d %d %d ', kind, id, at, period, version) .. detail .. lines .. '\r' .. key)
@@ -46,11 +48,11 @@ function outbox.add(board, kind, at, period, version, detail, lines, key)
 end
 
 -- Adds the event that says how many were given up, if any were.
-function outbox.report(board, period)
+function outbox.report(board, period, span)
   local dropped = call('HGET', board.state, 'dropped')
   if not dropped then return end
   call('HDEL', board.state, 'dropped')
-  outbox.add(board, 'D', math.max(board.now, board.version), period, board.version, dropped, '', '')
+  outbox.add(board, span, 'D', math.max(board.now, board.version), period, board.version, dropped, '', '')
   call('HSET', board.state, 'lastReport', call('HGET', board.state, 'lastEvent'))
 end
 
