@@ -22,6 +22,7 @@ import (
 	"github.com/tiebreak/tiebreak/internal/migrate"
 	"github.com/tiebreak/tiebreak/internal/serve"
 	"github.com/tiebreak/tiebreak/internal/storecopy"
+	"github.com/tiebreak/tiebreak/internal/tracing/otlp"
 	"github.com/tiebreak/tiebreak/internal/transfer"
 )
 
@@ -56,7 +57,7 @@ func main() {
 }
 
 func run(ctx context.Context, args []string, stdout io.Writer) error {
-	parser := kong.Must(&cli{},
+	parser := kong.Must(&cli{Serve: serve.Command{StartTracing: otlp.Start}},
 		kong.Name("tiebreak"),
 		kong.Description(description),
 		kong.DefaultEnvars("TIEBREAK"),

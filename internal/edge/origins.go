@@ -11,6 +11,7 @@ import (
 	"github.com/rs/cors"
 
 	"github.com/tiebreak/tiebreak/internal/edge/wire"
+	"github.com/tiebreak/tiebreak/internal/tracing"
 	"github.com/tiebreak/tiebreak/ranking"
 )
 
@@ -92,6 +93,7 @@ func (o *origins) guard(next http.Handler) http.Handler {
 		origin := r.Header.Get("Origin")
 		switch {
 		case o.open && (!o.allowsHost(r.Host) || (origin != "" && !o.allows(origin))):
+			tracing.Failed(r.Context(), errNotLoopback.Code)
 			errNotLoopback.Send(w)
 		case origin == "":
 			next.ServeHTTP(w, r)

@@ -15,14 +15,17 @@ import (
 	"github.com/tiebreak/tiebreak/ranking"
 )
 
-const readyTimeout = 2 * time.Second
+const (
+	apiPath      = "/graphql"
+	readyTimeout = 2 * time.Second
+)
 
 //go:embed playground.html
 var playgroundPage string
 
 func routes(cfg Config, gate *admit.Gate) http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("/graphql", cfg.GraphQL)
+	mux.Handle(apiPath, cfg.GraphQL)
 	mux.Handle("/", cfg.Dashboard)
 	mux.HandleFunc("GET /playground", servePlayground)
 	mux.HandleFunc("GET /healthz", serveOK)

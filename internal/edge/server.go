@@ -18,6 +18,7 @@ import (
 	"github.com/tiebreak/tiebreak/internal/edge/overhttp"
 	"github.com/tiebreak/tiebreak/internal/edge/socket"
 	"github.com/tiebreak/tiebreak/internal/edge/wire"
+	"github.com/tiebreak/tiebreak/internal/tracing"
 )
 
 const (
@@ -41,6 +42,7 @@ type Config struct {
 	Timeouts       wire.Timeouts
 
 	Metrics *metrics.Metrics
+	Tracer  *tracing.Tracer
 	Logger  *slog.Logger
 }
 
@@ -60,12 +62,13 @@ func New(cfg Config) *Server {
 	closing, closeStreams := context.WithCancel(context.Background())
 	sockets := &socket.Transport{
 		Gate: gate, Metrics: cfg.Metrics, Logger: cfg.Logger, Timeouts: cfg.Timeouts, Closing: closing, CheckOrigin: sites.allowsSocket,
+		Tracer: cfg.Tracer,
 	}
 	cfg.GraphQL.AddTransport(sockets)
 	cfg.GraphQL.AddTransport(&overhttp.Transport{Gate: gate, Metrics: cfg.Metrics, Timeouts: cfg.Timeouts, Closing: closing})
 	return &Server{
 		http: &http.Server{
-			Handler:           sites.guard(routes(cfg, gate)),
+			Handler:           cfg.Tracer.Handler(apiPath, sites.guard(routes(cfg, gate))),
 			ReadHeaderTimeout: 10 * time.Second,
 			ReadTimeout:       30 * time.Second,
 			WriteTimeout:      time.Minute,

@@ -14,6 +14,7 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+	"go.opentelemetry.io/otel/trace"
 
 	"github.com/tiebreak/tiebreak/internal/edge/wire"
 	"github.com/tiebreak/tiebreak/internal/redisconn"
@@ -54,6 +55,8 @@ type Command struct {
 
 	// Timeouts is for tests. What it leaves zero takes the default.
 	Timeouts wire.Timeouts `kong:"-"`
+	// StartTracing returns a nil provider if tracing is off. It is handed in so that only the binary links an exporter.
+	StartTracing func(*slog.Logger) (_ trace.TracerProvider, stop func()) `kong:"-"`
 }
 
 // Help is shown above the flags.

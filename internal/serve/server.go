@@ -63,6 +63,7 @@ func (s *Server) start(ctx context.Context, c *Command) error {
 	if err != nil {
 		return err
 	}
+	cfg.Tracer = s.startTracing(c)
 	var sender *webhook.Sender
 	if c.WebhookURL != "" || c.WebhookSecret != "" {
 		if sender, err = webhook.New(c.WebhookURL, c.WebhookSecret); err != nil {
@@ -99,7 +100,7 @@ func (s *Server) start(ctx context.Context, c *Command) error {
 	})
 	if sender != nil {
 		s.tasks.Go(func() error {
-			s.Store.DeliverEvents(ctx, cfg.Metrics.CountTries(sender.Send))
+			s.Store.DeliverEvents(ctx, cfg.Metrics.CountTries(cfg.Tracer.Deliveries(sender.Send)))
 			return nil
 		})
 	}

@@ -51,10 +51,14 @@ func Start(t testing.TB, flags ...string) *Server {
 // StartWithTimeouts is Start for tests that would otherwise wait for keep-alives and deadlines.
 func StartWithTimeouts(t testing.TB, timeouts wire.Timeouts, flags ...string) *Server {
 	t.Helper()
-	var command serve.Command
+	return StartFrom(t, serve.Command{Timeouts: timeouts}, flags...)
+}
+
+// StartFrom is Start for a command that has the fields which no flag sets.
+func StartFrom(t testing.TB, command serve.Command, flags ...string) *Server {
+	t.Helper()
 	_, err := kong.Must(&command).Parse(append([]string{"--listen", "127.0.0.1:0", "--data-dir", t.TempDir()}, flags...))
 	require.NoError(t, err)
-	command.Timeouts = timeouts
 
 	log := &lockedLog{}
 	ctx, cancel := context.WithCancel(context.Background())

@@ -18,12 +18,12 @@ func bodyOf(e *store.Event) []byte {
 		data["period"] = object{"start": e.Period.Start.UTC(), "end": e.Period.End.UTC()} // as the API spells them
 	}
 	timestamp := e.Time.UTC().Format("2006-01-02T15:04:05.000000Z")
-	body, _ := json.Marshal(object{"type": typeOf(e.Kind), "timestamp": timestamp, "data": data}) // texts and numbers always encode
+	body, _ := json.Marshal(object{"type": TypeOf(e.Kind), "timestamp": timestamp, "data": data}) // texts and numbers always encode
 	return body
 }
 
-// typeOf makes "leader.changed" of LEADER_CHANGED.
-func typeOf(kind ranking.EventKind) string {
+// TypeOf makes "leader.changed" of LEADER_CHANGED.
+func TypeOf(kind ranking.EventKind) string {
 	return strings.ToLower(strings.ReplaceAll(string(kind), "_", "."))
 }
 

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+	"go.opentelemetry.io/otel/propagation"
 
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
@@ -33,6 +34,11 @@ type Sender struct {
 	signer *standardwebhooks.Webhook
 	client *http.Client
 }
+
+// StatusError is a receiver's answer that is not a 2xx.
+type StatusError int
+
+func (e StatusError) Error() string { return fmt.Sprintf("the receiver answered %d", int(e)) }
 
 // New checks the flags. Its errors hold neither, as a URL may have a secret too.
 func New(rawURL, secret string) (*Sender, error) {
@@ -67,6 +73,7 @@ func (s *Sender) Send(ctx context.Context, event *store.Event) error {
 	request.Header.Set(standardwebhooks.HeaderWebhookID, event.ID)
 	request.Header.Set(standardwebhooks.HeaderWebhookTimestamp, strconv.FormatInt(now.Unix(), 10))
 	request.Header.Set(standardwebhooks.HeaderWebhookSignature, signature)
+	propagation.TraceContext{}.Inject(ctx, propagation.HeaderCarrier(request.Header))
 	response, err := s.client.Do(request)
 	if err != nil {
 		return errors.Unwrap(err) // without the URL
@@ -75,7 +82,7 @@ func (s *Sender) Send(ctx context.Context, event *store.Event) error {
 	defer time.AfterFunc(maxDrainTime, cancel).Stop()
 	_, _ = io.CopyN(io.Discard, response.Body, maxDrainedBytes) // the status has said all
 	if response.StatusCode/100 != 2 {
-		return fmt.Errorf("the receiver answered %d", response.StatusCode)
+		return StatusError(response.StatusCode)
 	}
 	return nil
 }

@@ -85,12 +85,12 @@ func (m *Metrics) WatchBoards(count func() int) {
 
 // Answered records the duration of a query or mutation.
 func (m *Metrics) Answered(ctx context.Context, op *graphql.OperationContext) {
-	m.operations.WithLabelValues(firstField(op)).Observe(time.Since(graphql.GetStartTime(ctx)).Seconds())
+	m.operations.WithLabelValues(FirstField(op)).Observe(time.Since(graphql.GetStartTime(ctx)).Seconds())
 }
 
-// firstField names the first field that the operation runs, passing over the __typename that clients add.
+// FirstField names the first field that the operation runs, passing over the __typename that clients add.
 // It takes the name from the schema: a field's own Name would keep the whole document alive.
-func firstField(op *graphql.OperationContext) string {
+func FirstField(op *graphql.OperationContext) string {
 	selections := op.Operation.SelectionSet
 	if field, ok := selections[0].(*ast.Field); ok && field.Name != typename && len(field.Directives) == 0 {
 		return field.Definition.Name // the usual case, without an allocation
@@ -105,16 +105,20 @@ func firstField(op *graphql.OperationContext) string {
 
 // CountErrors records resp if it has errors.
 func (m *Metrics) CountErrors(resp *graphql.Response) {
-	if len(resp.Errors) == 0 {
-		return
+	if len(resp.Errors) > 0 {
+		m.Failed(FirstCode(resp))
 	}
+}
+
+// FirstCode returns the code of a response that has errors.
+func FirstCode(resp *graphql.Response) ranking.Code {
 	switch code := resp.Errors[0].Extensions["code"].(type) {
 	case string:
-		m.Failed(ranking.Code(code))
+		return ranking.Code(code)
 	case ranking.Code:
-		m.Failed(code)
+		return code
 	default:
-		m.Failed(noCode)
+		return noCode
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/tiebreak/tiebreak/internal/auth"
 	"github.com/tiebreak/tiebreak/internal/edge/admit"
 	"github.com/tiebreak/tiebreak/internal/edge/wire"
+	"github.com/tiebreak/tiebreak/internal/tracing"
 )
 
 // The events of the graphql-sse protocol, in its distinct connections mode.
@@ -50,6 +51,7 @@ func (t *Transport) subscribe(
 	ctx, held := t.Gate.StreamHolding(ctx, client)
 	defer held.Release()
 	responses, opCtx := exec.DispatchOperation(ctx, op)
+	responses = tracing.EndAtFirstMessage(ctx, responses)
 	stream := t.openStream(w, cancel)
 	defer stream.close()
 	stream.keepAlive(t.Timeouts.KeepAlive)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
+	"go.opentelemetry.io/otel/trace"
 
 	"github.com/tiebreak/tiebreak/internal/auth"
 )
@@ -41,9 +42,10 @@ type turn struct {
 	line  *line
 	ready chan struct{}
 	done  chan struct{}
-	// op and response are set before done is closed. If the query was refused, each caller tries for itself.
+	// These are set before done is closed. If the query was refused, each caller tries for itself.
 	op       *graphql.OperationContext
 	response *graphql.Response
+	span     trace.Span
 }
 
 // await returns nil if no identical query is running. Otherwise it returns the next turn: to

@@ -8,11 +8,13 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
+	"go.opentelemetry.io/otel/trace"
 
 	"github.com/tiebreak/tiebreak/internal/auth"
 	"github.com/tiebreak/tiebreak/internal/edge/admit"
 	"github.com/tiebreak/tiebreak/internal/edge/metrics"
 	"github.com/tiebreak/tiebreak/internal/edge/wire"
+	"github.com/tiebreak/tiebreak/internal/tracing"
 	"github.com/tiebreak/tiebreak/ranking"
 )
 
@@ -30,7 +32,8 @@ type Transport struct {
 	// Closing ends event streams when the server shuts down.
 	Closing context.Context
 
-	queries sharing
+	// Traced queries share only with each other, so that the execution which a span links to is exported too.
+	queries, tracedQueries sharing
 }
 
 // Supports implements graphql.Transport.
@@ -40,6 +43,7 @@ func (*Transport) Supports(*http.Request) bool { return true }
 func (t *Transport) Do(w http.ResponseWriter, r *http.Request, exec graphql.GraphExecutor) {
 	if refusal := t.serve(w, r, exec); refusal != nil {
 		t.Metrics.Failed(refusal.Code)
+		tracing.Failed(r.Context(), refusal.Code)
 		refusal.Send(w)
 	}
 }
@@ -62,6 +66,7 @@ func (t *Transport) serve(w http.ResponseWriter, r *http.Request, exec graphql.G
 		return refusal // nil if the client has left
 	}
 	t.Metrics.CountErrors(resp)
+	tracing.Answered(r.Context(), resp)
 	// Some clients list every type that they can read. They get events only for a subscription.
 	if accept := r.Header.Get("Accept"); takesEvents(r) && !strings.Contains(accept, "json") {
 		t.sendOneEvent(w, resp)
@@ -87,17 +92,21 @@ func (t *Transport) readAndAnswer(
 	}
 	text := buf.Bytes()
 
-	ctx := r.Context()
+	ctx, queries := r.Context(), &t.queries
+	if tracing.IsRecording(ctx) {
+		queries = &t.tracedQueries
+	}
 	var op *graphql.OperationContext
-	turn, leads := t.queries.await(caller, r.Method, text)
+	turn, leads := queries.await(caller, r.Method, text)
 	switch {
 	case leads:
 		ctx = context.WithoutCancel(ctx) // the others still want the answer if this client leaves
 		defer func() {
-			turn.op, turn.response = op, resp
-			t.queries.finish(turn)
+			turn.op, turn.response, turn.span = op, resp, trace.SpanFromContext(ctx)
+			queries.finish(turn)
 		}()
 	case turn != nil && turn.response != nil && len(turn.response.Data) > 0:
+		tracing.Shared(ctx, turn.op, turn.span)
 		// This client may take longer over it than the one whose execution it was.
 		if refusal := held.HoldAnswer(int64(len(turn.response.Data))); refusal != nil {
 			return nil, nil, refusal
@@ -112,9 +121,11 @@ func (t *Transport) readAndAnswer(
 	}
 	ctx = auth.WithCaller(ctx, caller)
 	op, errs := exec.CreateOperationContext(ctx, params)
-	switch {
-	case errs != nil:
+	if errs != nil {
 		return exec.DispatchError(graphql.WithOperationContext(ctx, op), errs), nil, nil
+	}
+	tracing.Name(ctx, op)
+	switch {
 	case op.Operation.Operation == ast.Mutation && r.Method == http.MethodGet:
 		return nil, nil, errMutationByGET
 	case op.Operation.Operation == ast.Subscription && takesEvents(r):
@@ -122,7 +133,7 @@ func (t *Transport) readAndAnswer(
 	case op.Operation.Operation == ast.Subscription:
 		return nil, nil, errNeedsStream
 	case op.Operation.Operation == ast.Query && !leads:
-		defer t.queries.leave(t.queries.enter(caller, r.Method, text))
+		defer queries.leave(queries.enter(caller, r.Method, text))
 	}
 	resp, refusal = t.Gate.Execute(ctx, exec, op, held)
 	return resp, nil, refusal

@@ -8,6 +8,7 @@ import (
 	"github.com/tiebreak/tiebreak/internal/auth"
 	"github.com/tiebreak/tiebreak/internal/edge/admit"
 	"github.com/tiebreak/tiebreak/internal/edge/wire"
+	"github.com/tiebreak/tiebreak/internal/tracing"
 )
 
 const (
@@ -33,27 +34,38 @@ func (s *socket) startOperation(msg message) {
 	if params == nil {
 		return
 	}
+	ctx := s.Tracer.Start(s.Tracer.ParentIn(params.Extensions, s.parent))
 	if refusal := s.Gate.Throttle(s.client); refusal != nil {
-		s.reject(msg.ID, refusal.Response())
+		s.refuseOperation(ctx, msg.ID, refusal.Response())
 		return
 	}
-	ctx := auth.WithCaller(graphql.StartOperationTrace(context.Background()), s.client.Caller)
+	ctx = auth.WithCaller(graphql.StartOperationTrace(ctx), s.client.Caller)
 	parsed, errs := s.exec.CreateOperationContext(ctx, params)
 	if errs != nil {
-		s.reject(msg.ID, s.exec.DispatchError(graphql.WithOperationContext(ctx, parsed), errs))
+		s.refuseOperation(ctx, msg.ID, s.exec.DispatchError(graphql.WithOperationContext(ctx, parsed), errs))
 		return
 	}
+	tracing.Name(ctx, parsed)
 	ctx, cancel := context.WithCancel(ctx)
 	op := &operation{id: msg.ID, nextPrefix: s.protocol.nextPrefix(msg.ID), cancel: cancel}
 	switch refusal := s.remember(op, parsed); {
 	case refusal != nil:
 		cancel()
-		s.reject(op.id, refusal.Response())
+		s.refuseOperation(ctx, op.id, refusal.Response())
 	case op.isSubscription():
 		go s.subscribe(ctx, op, parsed)
 	case s.takeRequestToken():
 		go s.answer(ctx, op, parsed)
+	default:
+		tracing.Failed(ctx, errStopped.Code)
+		tracing.End(ctx)
 	}
+}
+
+func (s *socket) refuseOperation(ctx context.Context, id string, resp *graphql.Response) {
+	tracing.Answered(ctx, resp)
+	tracing.End(ctx)
+	s.reject(id, resp)
 }
 
 // paramsOf closes the socket and returns nil if msg breaks the protocol or comes too late.
@@ -79,6 +91,7 @@ func (s *socket) paramsOf(msg message) *graphql.RawParams {
 
 func (s *socket) answer(ctx context.Context, op *operation, parsed *graphql.OperationContext) {
 	defer func() { <-s.requests }()
+	defer tracing.End(ctx)
 	defer s.recoverPanic()
 	held := s.Gate.Holding(s.client)
 	defer held.Release()
@@ -86,6 +99,7 @@ func (s *socket) answer(ctx context.Context, op *operation, parsed *graphql.Oper
 	if refusal != nil {
 		resp = refusal.Response()
 	}
+	tracing.Answered(ctx, resp)
 	if resp != nil && ctx.Err() == nil {
 		s.sendResponse(op, resp)
 	}
@@ -97,7 +111,7 @@ func (s *socket) subscribe(ctx context.Context, op *operation, parsed *graphql.O
 	ctx, held := s.Gate.StreamHolding(ctx, s.client)
 	responses, ctx := s.exec.DispatchOperation(ctx, parsed)
 	// As in read, the goroutine that waits starts with a small stack.
-	go s.stream(ctx, op, responses, held)
+	go s.stream(ctx, op, tracing.EndAtFirstMessage(ctx, responses), held)
 }
 
 func (s *socket) stream(ctx context.Context, op *operation, responses graphql.ResponseHandler, held *admit.Holding) {

@@ -104,6 +104,7 @@ func (s *socket) initialise(payload json.RawMessage) {
 	s.schedule(&s.deadline, time.Until(s.client.Expires), expire)
 	s.stopWatchingKey = s.client.OnWithdrawal(s.closeWithdrawn)
 	s.acknowledged = true
+	s.parent = s.Tracer.ParentIn(fields, s.parent)
 	s.send(ackMessage)
 	if s.protocol == legacy {
 		s.send(legacyKeepAliveMessage)

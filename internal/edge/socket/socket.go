@@ -16,6 +16,7 @@ import (
 
 	"github.com/tiebreak/tiebreak/graph"
 	"github.com/tiebreak/tiebreak/internal/edge/admit"
+	"github.com/tiebreak/tiebreak/internal/tracing"
 )
 
 const (
@@ -52,6 +53,8 @@ type socket struct {
 	stopWatching func() bool
 	// stopWatchingKey is set once acknowledged is.
 	stopWatchingKey func() bool
+	// parent is for the operations that name none of their own.
+	parent tracing.Parent
 
 	mu            sync.Mutex
 	operations    map[string]*operation
@@ -61,13 +64,14 @@ type socket struct {
 	keepAlive *time.Timer
 }
 
-func start(t *Transport, conn *websocket.Conn, exec graphql.GraphExecutor, client admit.Client, hasSlot bool) *socket {
+func start(t *Transport, conn *websocket.Conn, exec graphql.GraphExecutor, client admit.Client, hasSlot bool, parent tracing.Parent) *socket {
 	s := &socket{
 		Transport:  t,
 		conn:       conn,
 		protocol:   current,
 		exec:       exec,
 		client:     client,
+		parent:     parent,
 		done:       make(chan struct{}),
 		requests:   make(chan struct{}, maxRequests),
 		operations: map[string]*operation{},

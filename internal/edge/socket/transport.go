@@ -18,6 +18,7 @@ import (
 	"github.com/tiebreak/tiebreak/internal/edge/admit"
 	"github.com/tiebreak/tiebreak/internal/edge/metrics"
 	"github.com/tiebreak/tiebreak/internal/edge/wire"
+	"github.com/tiebreak/tiebreak/internal/tracing"
 	"github.com/tiebreak/tiebreak/ranking"
 )
 
@@ -25,6 +26,7 @@ import (
 type Transport struct {
 	Gate     *admit.Gate
 	Metrics  *metrics.Metrics
+	Tracer   *tracing.Tracer
 	Logger   *slog.Logger
 	Timeouts wire.Timeouts
 	// CheckOrigin reports whether the page that sent a handshake may connect.
@@ -71,7 +73,7 @@ func (t *Transport) Do(w http.ResponseWriter, r *http.Request, exec graphql.Grap
 		t.open.Done()
 		return
 	}
-	if s := start(t, conn, exec, client, noSlot == nil); noSlot != nil {
+	if s := start(t, conn, exec, client, noSlot == nil, t.Tracer.ParentInHeader(r.Header)); noSlot != nil {
 		t.lobby.enter(s, noSlot)
 	}
 }
