@@ -9,6 +9,7 @@ import (
 
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/internal/profiles"
+	"github.com/tiebreak/tiebreak/ranking/internal/spans"
 )
 
 // Player is a competitor's profile, the same on every board. It may be shared between callers.
@@ -126,7 +127,7 @@ func (r *roster) player(ctx context.Context, s *Store, playerID string) (*Player
 	if r == nil {
 		r = &roster{ids: []string{playerID}}
 	} else {
-		ctx = context.WithoutCancel(ctx) // others wait for the same read
+		ctx = spans.Detach(ctx) // others wait for the same read
 	}
 	r.once.Do(func() { r.players, r.err = s.profiles.Read(ctx, r.ids) })
 	return (*Player)(r.players[playerID]), r.err

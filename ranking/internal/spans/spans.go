@@ -28,6 +28,15 @@ func Start(ctx context.Context, name string) Call {
 	return Call{span}
 }
 
+// Detach returns a context that never ends, and has only the span of ctx. Unlike [context.WithoutCancel], which allocates
+// again when it is asked for a span, it is free without one.
+func Detach(ctx context.Context) context.Context {
+	if span := trace.SpanFromContext(ctx); span.IsRecording() {
+		return trace.ContextWithSpan(context.Background(), span)
+	}
+	return context.Background()
+}
+
 // SetBatchSize records how many requests the call served.
 func (c Call) SetBatchSize(size int) {
 	if c.span != nil && size > 1 {

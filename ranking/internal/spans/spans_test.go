@@ -12,7 +12,7 @@ import (
 func TestWorkThatIsNotTracedAllocatesNothing(t *testing.T) {
 	ctx := t.Context()
 	assert.Zero(t, testing.AllocsPerRun(10, func() {
-		call := spans.Start(ctx, "read")
+		call := spans.Start(spans.Detach(ctx), "read")
 		call.SetBatchSize(2)
 		call.End(context.Canceled)
 		ctx = spans.Of(ctx).Resume(ctx)
