@@ -53,6 +53,25 @@ func checkEvents(input *ranking.EventRules) error {
 }
 
 func (m mutations) UpdateLeaderboard(ctx context.Context, name string, input generated.UpdateLeaderboardInput) (*store.Table, error) {
+	var before loggedSettings
+	var table *store.Table
+	edit, err := m.editOf(ctx, name, input)
+	if err == nil {
+		table, err = m.Store.Update(ctx, name, func(settings *ranking.Settings) {
+			before = settingsToLog(*settings)
+			edit(settings)
+		})
+	}
+	var values slog.Attr
+	if after := settingsOf(table); err == nil {
+		values = changed(before.unlike(after), after.unlike(before))
+	}
+	given, _ := givenArguments(ctx)["input"].(map[string]any)
+	m.audit(ctx, err, onBoard(name), "settings", slices.Sorted(maps.Keys(given)), values)
+	return table, err
+}
+
+func (m mutations) editOf(ctx context.Context, name string, input generated.UpdateLeaderboardInput) (func(*ranking.Settings), error) {
 	err := cmp.Or(
 		refuseNull("visibility", input.Visibility), refuseNull("playersCanSubmit", input.PlayersCanSubmit),
 		refuseNull("format", input.Format), refuseNull("rounding", input.Rounding),
@@ -65,12 +84,7 @@ func (m mutations) UpdateLeaderboard(ctx context.Context, name string, input gen
 		return nil, err
 	}
 	segments, err := m.segmentsToUpdate(ctx, name, input.Segments)
-	if err != nil {
-		return nil, err
-	}
-	var before loggedSettings
-	table, err := m.Store.Update(ctx, name, func(settings *ranking.Settings) {
-		before = settingsToLog(*settings)
+	return func(settings *ranking.Settings) {
 		assign(&settings.Segments, segments)
 		settings.Visibility = orDefault(input.Visibility.Value(), settings.Visibility)
 		settings.PlayersCanSubmit = orDefault(input.PlayersCanSubmit.Value(), settings.PlayersCanSubmit)
@@ -93,14 +107,7 @@ func (m mutations) UpdateLeaderboard(ctx context.Context, name string, input gen
 		if settings.Schedule != nil {
 			assign(&settings.Schedule.Keep, input.Keep)
 		}
-	})
-	given, _ := givenArguments(ctx)["input"].(map[string]any)
-	var values slog.Attr
-	if after := settingsOf(table); err == nil {
-		values = changed(before.unlike(after), after.unlike(before))
-	}
-	m.audit(ctx, err, onBoard(name), "settings", slices.Sorted(maps.Keys(given)), values)
-	return table, err
+	}, err
 }
 
 func (m mutations) needSchedule(ctx context.Context, board string) error {

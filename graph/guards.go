@@ -26,7 +26,7 @@ func reachOf(role auth.Role) ranking.Visibility {
 	}
 }
 
-func readsEveryBoard(caller auth.Caller) bool { return caller.Role.IsKey() && caller.Prefix == "" }
+func readsEveryBoard(caller auth.Caller) bool { return caller.RoleOnAll().IsKey() }
 
 // readableBy returns the guard that makes the boards which caller may not read look absent.
 func readableBy(caller auth.Caller) store.Guard {

@@ -23,7 +23,7 @@ func (m mutations) SetDivision(ctx context.Context, board, playerID, division st
 	if err == nil && before != nil {
 		values = changed([]slog.Attr{slog.String("division", before.Next.Name)}, []slog.Attr{slog.String("division", division)})
 	}
-	m.audit(ctx, err, onBoard(board), onPlayer(playerID), values)
+	m.audit(ctx, err, onBoard(board), onPlayer(playerID), auditID("division", division), values)
 	return table, err
 }
 

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"log/slog"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -47,7 +49,8 @@ func (m mutations) UpdatePlayer(ctx context.Context, playerID string, name *stri
 	_, update.SetName = given["name"]
 	_, update.SetMetadata = given["metadata"]
 	player, err := m.Store.UpdatePlayer(ctx, playerID, update)
-	m.audit(ctx, err, onPlayer(playerID))
+	delete(given, "playerId")
+	m.audit(ctx, err, onPlayer(playerID), "fields", slices.Sorted(maps.Keys(given)))
 	return player, err
 }
 

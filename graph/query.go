@@ -48,7 +48,7 @@ func (q queries) Leaderboards(ctx context.Context, first *int, after, prefix, pl
 	}
 	page, err := q.Store.List(ctx, store.TableQuery{
 		First: orDefault(first, 50), After: lastSeen, Prefix: orDefault(prefix, ""), PlayerID: playerID,
-		Reach: reachOf(caller.RoleOn("")), OwnPrefix: caller.Prefix, // no prefix has the empty name
+		Reach: reachOf(caller.RoleOnAll()), OwnPrefix: caller.Prefix,
 	})
 	if err != nil {
 		return nil, err

@@ -47,7 +47,11 @@ func (m mutations) segmentsToUpdate(
 func (m mutations) SetSegments(ctx context.Context, board, playerID string, segments []*ranking.SegmentValue) (*store.Table, error) {
 	caller, values := auth.CallerFrom(ctx), valuesOf(segments)
 	table, err := m.Store.SetSegments(ctx, store.SegmentChange{Board: board, PlayerID: playerID, Segments: values, Allow: settableBy(ctx, caller, playerID, values)})
-	m.audit(ctx, err, onBoard(board), onPlayer(playerID))
+	var names []string
+	for i := 0; err == nil && i < len(values); i++ { // a refused name may be any text
+		names = append(names, values[i].Name)
+	}
+	m.audit(ctx, err, onBoard(board), onPlayer(playerID), "segments", names)
 	return table, err
 }
 

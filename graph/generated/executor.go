@@ -1173,7 +1173,7 @@ input SetScoreInput {
   achievedAt: Time
   "Any instant of a kept period; the current one by default."
   periodAt: Time
-  "CONFLICT unless the player has an entry with this time, so that a newer score is safe."
+  "CONFLICT unless the player has an entry with this time, so that a score with a newer time is safe."
   ifAchievedAt: Time
 }
 

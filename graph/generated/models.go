@@ -64,7 +64,7 @@ type SetScoreInput struct {
 	AchievedAt  *time.Time                         `json:"achievedAt,omitempty"`
 	// Any instant of a kept period; the current one by default.
 	PeriodAt *time.Time `json:"periodAt,omitempty"`
-	// CONFLICT unless the player has an entry with this time, so that a newer score is safe.
+	// CONFLICT unless the player has an entry with this time, so that a score with a newer time is safe.
 	IfAchievedAt *time.Time `json:"ifAchievedAt,omitempty"`
 }
 

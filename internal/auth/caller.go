@@ -60,6 +60,9 @@ func (c Caller) RoleOn(board string) Role {
 	return c.Role
 }
 
+// RoleOnAll returns the role that the caller has whatever the board.
+func (c Caller) RoleOnAll() Role { return c.RoleOn("") }
+
 type callerKey struct{}
 
 // WithCaller returns a context that carries caller.

@@ -23,11 +23,10 @@ func TestAResetByTheReleasedServerIsAConflictToo(t *testing.T) {
 	redis := redistest.Start(t)
 	former, current := startReleasedServer(t, "--redis-url", redis.URL()), startServer(t, "--redis-url", redis.URL())
 	former.create("board", scheduled)
-	// Hiding the board gives it a revision that says nothing of when the reset was.
-	for _, edit := range []string{`title: "T"`, `visibility: PRIVATE`} {
+	for _, editor := range []*server{former, current} {
 		reset, deletion := current.wipes()
 		former.mutate(`resetLeaderboard(name: "board") { name }`)
-		current.mutate(`updateLeaderboard(name: "board", input: {` + edit + `}) { name }`)
+		editor.mutate(`updateLeaderboard(name: "board", input: {title: "T"}) { name }`)
 		former.add("board", "kim", 1)
 
 		redis.Do("CONFIG", "SET", "maxmemory", "1")

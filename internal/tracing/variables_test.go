@@ -90,6 +90,14 @@ func TestAFailingCollectorIsLoggedOnce(t *testing.T) {
 	s.Stop()
 	assert.Equal(t, 1, strings.Count(s.Log(), "the collector did not take some spans"))
 	assert.Less(t, len(s.Log()), 2000)
+	assert.NotContains(t, s.Log(), "/v1/traces", "a path may hold a secret")
+}
+
+func TestAMalformedVariableIsReportedInTheLog(t *testing.T) {
+	exportTo(t, func(http.ResponseWriter, *http.Request) {})
+	t.Setenv("OTEL_TRACES_SAMPLER", "sometimes")
+	t.Setenv("OTEL_EXPORTER_OTLP_HEADERS", "no-value")
+	assert.Regexp(t, `(?s)level=ERROR .*headers.*level=WARN .*unsupported sampler`, start(t).Log())
 }
 
 func TestASilentCollectorHoldsUpNeitherRequestsNorShutdown(t *testing.T) {

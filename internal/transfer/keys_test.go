@@ -22,6 +22,8 @@ func TestAKeyThatCouldNotFinishAnImportWritesNothing(t *testing.T) {
 	r := startWithNamedKeys(t)
 	r.create("arcade", "")
 	r.create("level:all", `source: "arcade"`)
+	r.create("secret", "visibility: PRIVATE")
+	r.create("level:open", `source: "secret"`)
 	file := r.file("playerId,score,name\nkim,1,Kim")
 	refuses := func(message, key string, args ...string) {
 		r.fails(message, append([]string{"import", args[0], file, "--api-key", key}, args[1:]...)...)
@@ -31,9 +33,11 @@ func TestAKeyThatCouldNotFinishAnImportWritesNothing(t *testing.T) {
 	refuses("--replace needs an admin key", servertest.LevelsServerKey, "level:1", "--replace")
 	refuses(`"arcade" is outside this key's prefix, "level:"`, servertest.LevelsServerKey, "arcade", "--dry-run")
 	refuses("source cannot be read", servertest.LevelsAdminKey, "level:all", "--replace")
+	refuses("follows a leaderboard outside", servertest.LevelsAdminKey, "level:open", "--replace")
+	refuses("follows a leaderboard outside", servertest.LevelsServerKey, "level:open")
 	refuses("cannot set players' names", servertest.LevelsServerKey, "level:1", "--names", "--dry-run")
 	refuses("cannot set players' names", servertest.LevelsAdminKey, "level:1", "--column", "name=name", "--replace")
-	for _, board := range []string{"arcade", "level:1", "level:all"} {
+	for _, board := range []string{"arcade", "level:1", "level:all", "level:open"} {
 		require.Empty(t, r.standings(board))
 	}
 

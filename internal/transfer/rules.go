@@ -40,7 +40,11 @@ func rulesOf(ctx context.Context, client *apiclient.Client, name string, replace
 	if r.board, err = describe(ctx, client, name, nil); err != nil {
 		return r, err
 	}
-	r.board.mayHideFollowers = r.viewer.Prefix != ""
+	if r.board.mayHideFollowers = r.viewer.Prefix != ""; r.viewer.Prefix != "" && r.board.Settings.Source == nil {
+		if err := refuseHiddenSource(ctx, client, name); err != nil {
+			return r, err
+		}
+	}
 	r.banned, err = bannedPlayers(ctx, client, name)
 	r.now, r.replaces = client.ServerTime(), replaces
 	switch code := ranking.CodeOf(err); {
@@ -65,6 +69,16 @@ func checkKey(viewer apiclient.Viewer, board string, replaces bool) error {
 		return errReplaceNeedsAdmin
 	}
 	return apiclient.Refusal(ranking.Forbidden, "a moderator's key cannot submit scores")
+}
+
+// refuseHiddenSource tells a follower by a write of nothing, as a source that the key may not read is null.
+func refuseHiddenSource(ctx context.Context, client *apiclient.Client, name string) error {
+	const setNothing = `mutation($name: String!) { setSegments(leaderboard: $name, playerId: "import", segments: []) { name } }`
+	err := client.Query(ctx, setNothing, map[string]any{"name": name}, new(any))
+	if ranking.CodeOf(err) == ranking.InvalidInput {
+		return fmt.Errorf("%s follows a leaderboard outside this key's prefix: use a key that reaches both", name)
+	}
+	return err
 }
 
 func (r *rules) checkIntake() error {

@@ -96,3 +96,25 @@ func TestABoardWhoseClockWasSetBackCanBeResetAsSeen(t *testing.T) {
 		must(w.otherServer().ResetAsSeen(w.Context(), w.name, new(w.table().Version)))
 	})
 }
+
+func TestAResetThatWasOnlyCountedIsTakenToBeAsLateAsItCanHaveBeen(t *testing.T) {
+	each(t, func(w *world) {
+		resetAsFirstRelease := func() (before, after int64) {
+			w.start(ranking.Settings{})
+			before, after = w.table().Version, must(w.Reset(w.Context(), w.name)).Version
+			w.client.HDel(w.Context(), w.state(), "resetAt", "resetsNoted")
+			return before, after
+		}
+		_, seen := resetAsFirstRelease()
+		w.show(w.name, ranking.Private)
+		must(w.ResetAsSeen(w.Context(), w.name, &seen))
+
+		// A new follower leaves a revision that is no version.
+		seen, _ = resetAsFirstRelease()
+		must(w.Create(w.Context(), ranking.Settings{Name: "follower", Source: new(w.name)}))
+		w.requireConflict("was reset", errorOf(w.ResetAsSeen(w.Context(), w.name, &seen)))
+		seen = w.table().Version
+		w.submit("kim", 1)
+		must(w.ResetAsSeen(w.Context(), w.name, &seen))
+	})
+}

@@ -1,10 +1,12 @@
 package store
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/redis/go-redis/v9"
@@ -63,11 +65,11 @@ func TestFilteredListingsMatchAPlainFilter(t *testing.T) {
 func TestAPlayersBoardsAreFoundAThousandAtATime(t *testing.T) {
 	each(t, func(w *world) {
 		// Names without a board stand in for the many that do not list the player.
-		for i := range 2500 {
-			for _, listing := range w.boards.Keys.Listings(ranking.Public) {
-				w.client.ZAdd(w.Context(), string(listing), redis.Z{Member: fmt.Sprintf("b%04d", i)})
-			}
+		names := make([]redis.Z, 2500)
+		for i := range names {
+			names[i].Member = fmt.Sprintf("b%04d", i)
 		}
+		w.client.ZAdd(w.Context(), string(w.boards.Keys.Names(ranking.Public)), names...)
 		for _, w.name = range []string{"b0000", "b0500", "b0999", "b1999", "b2499"} {
 			must(w.Create(w.Context(), ranking.Settings{Name: w.name}))
 			w.submit(map[bool]string{true: "zoe", false: "kim"}[strings.HasSuffix(w.name, "999")], 1)
@@ -81,16 +83,27 @@ func TestAPlayersBoardsAreFoundAThousandAtATime(t *testing.T) {
 	})
 }
 
-func TestBoardsWithoutThePlayerAreNotRead(t *testing.T) {
+func TestBoardsThatDoNotListThePlayerAreNotRead(t *testing.T) {
 	each(t, func(w *world) {
-		for range 40 {
+		for i := range 10 {
 			w.start(ranking.Settings{})
+			w.start(ranking.Settings{Encoding: ranking.Composite, RedisKey: new(fmt.Sprint("set", i))})
+			w.start(ranking.Settings{Schedule: daily})
+			w.submit("kim", 1)
+			w.travel(monday)
 		}
+		w.start(ranking.Settings{})
 		w.submit("kim", 1)
-		cold := w.otherServer()
-		require.Equal(w, [][]string{{w.name}}, cold.pages(TableQuery{First: 50, Reach: ranking.Public, PlayerID: new("kim")}))
-		for n := 1; n < 40; n++ {
-			require.Nil(w, cold.boards.Cached(w.name[:n]))
-		}
+		other, q := w.otherServer(), TableQuery{First: 50, Reach: ranking.Public, PlayerID: new("kim")}
+		require.Equal(w, [][]string{{w.name}}, other.pages(q))
+		require.Nil(w, other.boards.Cached("b"))
+
+		var roundTrips atomic.Int64
+		w.client.AddHook(hook(func(context.Context, ...redis.Cmder) error {
+			roundTrips.Add(1)
+			return nil
+		}))
+		require.Equal(w, [][]string{{w.name}}, other.pages(q))
+		require.EqualValues(w, 6, roundTrips.Load(), "names, locations, the probe and the attached sets; then one board and its entry")
 	})
 }

@@ -7,6 +7,8 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/go-logr/logr"
+	"go.opentelemetry.io/otel"
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/exporters/otlp/otlptrace/otlptracehttp"
 	"go.opentelemetry.io/otel/sdk/resource"
@@ -23,6 +25,9 @@ func Start(logger *slog.Logger) (_ trace.TracerProvider, stop func()) {
 	if !isAskedFor(logger) {
 		return nil, nil
 	}
+	// The SDK reports malformed variables to these, which by default print beside the log.
+	otel.SetLogger(logr.FromSlogHandler(logger.Handler()))
+	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { logger.Warn("tracing", "error", err) }))
 	exporter, err := newExporter()
 	if err != nil {
 		logger.Warn("tracing is off", "error", err)

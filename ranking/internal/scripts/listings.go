@@ -44,7 +44,8 @@ type Relist struct {
 	Listings            []keys.Key
 }
 
-// Spot replies, for each board, with whether its current period may list the player.
+// Spot replies with the store's time, and an array with an item for each board. That is empty if its current period cannot list
+// the player. Otherwise it has the board's version and, if the player was found, the period, which may have ended.
 type Spot struct {
 	Player string
 	Boards []Spotted

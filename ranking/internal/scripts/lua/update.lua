@@ -1,8 +1,10 @@
 local args = ...
 local boards, finals, int, states, writes = require('boards'), require('finals'), require('int'), require('states'), require('writes')
+local resets = require('resets')
 local call = redis.call
 
 local function store(board, settings)
+  resets.last(board)
   board.state = states.setLevel(board.names.state, args.level)
   call('HSET', board.state, 'settings', settings)
   boards.revise(board, 'S')

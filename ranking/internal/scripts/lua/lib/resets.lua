@@ -10,7 +10,8 @@ function resets.note(board, version)
 end
 
 -- The first release only counts its resets. Each changes the revision, so none is later than that.
-local function lastReset(board)
+-- Whoever is about to change the revision calls this first, while it still tells.
+function resets.last(board)
   local stored = call('HMGET', board.state, 'resets', 'resetsNoted', 'resetAt')
   if stored[1] == (stored[2] or '0') then return tonumber(stored[3] or '0') end
   local revision = tonumber(board.revision)
@@ -23,7 +24,7 @@ end
 function resets.refusalOf(board, seen)
   if not seen then return nil end
   local function isSince(version) return seen.version < version and version <= board.version end
-  return seen.version > board.version and '!V' or isSince(seen.createdAt) and '!I' or isSince(lastReset(board)) and '!S' or nil
+  return seen.version > board.version and '!V' or isSince(seen.createdAt) and '!I' or isSince(resets.last(board)) and '!S' or nil
 end
 
 return resets
