@@ -75,6 +75,7 @@ func (w *world) faultOf(key string, boardAt map[keys.Location]string) string {
 	case (e.Name == "once" || e.Name == "receipts") && boardAt[e.Location] == "":
 		return "is a receipt of a deleted board"
 	case e.End == keys.Expiring, e.End == keys.AsTombstone && expires:
+	case w.boards.Keys.IsOfIndex(key): // a server may stop during its pass
 	case e.Owner == keys.OfJobs, e.Name == "withdrawn", e.Name == "discarded":
 		return "is of an unfinished job"
 	case e.Owner == keys.OfSlot && !slices.Contains(slices.Collect(maps.Values(boardAt)), w.client.Get(ctx, key).Val()),

@@ -27,6 +27,7 @@ func (r *modelRun) compare(m *model, table *Table) []*Entry {
 	if len(all) > 0 {
 		r.equal(r.model.Display(all[0].Score), all[0].Display())
 	}
+	r.compareSearch(table, all)
 
 	size, player := 1+r.random.IntN(5), r.player()
 	position := slices.IndexFunc(all, func(e *Entry) bool { return e.PlayerID == player })

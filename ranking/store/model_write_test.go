@@ -83,6 +83,7 @@ type modelRun struct {
 	keyed []Submission
 	// outdated is a version from before the board's last reset or new period.
 	outdated int64
+	names    modelNames
 }
 
 func (r *modelRun) today() time.Time { return r.model.startOf(0) }
@@ -186,6 +187,7 @@ func (r *modelRun) erase(player string, from ...*modelBoard) {
 		keptThere, storedThere := b.erase(player)
 		kept, stored = kept+keptThere, stored+storedThere
 	}
+	delete(r.names.plain, player)
 	removed := must(r.Erase(r.Context(), player))
 	require.True(r, kept <= removed && removed <= stored, "an expired period counts until a score drops it: %s", r.where)
 	r.seen["erased entry"] += removed

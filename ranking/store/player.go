@@ -41,7 +41,7 @@ func (s *Store) UpdatePlayer(ctx context.Context, playerID string, update Player
 	if err != nil {
 		return nil, err
 	}
-	edited, err := s.profiles.Update(ctx, []profiles.Edit{edit})
+	edited, err := s.names.Update(ctx, []profiles.Edit{edit})
 	return (*Player)(edited[playerID]), err
 }
 
@@ -64,7 +64,7 @@ func (s *Store) UpdatePlayers(ctx context.Context, inputs []PlayerEdit) ([]*Play
 			return nil, ranking.InField(fmt.Sprintf("inputs[%d]", i), err)
 		}
 	}
-	edited, err := s.profiles.Update(ctx, edits)
+	edited, err := s.names.Update(ctx, edits)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +93,7 @@ func textIf(isSet bool, text []byte) *string {
 	return new(string(text))
 }
 
-// Erase removes the player's profile, entries, metadata, runs, claims, bans and idempotency keys from every board, and
+// Erase removes the player's profile, indexed name, entries, metadata, runs, claims, bans and idempotency keys from every board, and
 // any history or waiting event that names the player. A final period keeps their row, under a random id.
 // It returns the number of entries that were theirs, hidden ones too.
 // Success means finished. An interrupted erasure goes on from where it stopped; see [Store.ResumeJobs].

@@ -26,6 +26,7 @@ import (
 	"github.com/tiebreak/tiebreak/ranking/internal/events"
 	"github.com/tiebreak/tiebreak/ranking/internal/keys"
 	"github.com/tiebreak/tiebreak/ranking/internal/link"
+	"github.com/tiebreak/tiebreak/ranking/internal/nameindex"
 	"github.com/tiebreak/tiebreak/ranking/internal/profiles"
 	"github.com/tiebreak/tiebreak/ranking/internal/replay"
 )
@@ -77,9 +78,12 @@ type Store struct {
 	boards   *boards.Registry
 	admin    *admin.Admin
 	profiles *profiles.Profiles
+	names    *nameindex.Index
 	listener *link.Listener
 	shelf    *replay.Shelf
 	logger   *slog.Logger
+
+	searchLimits searchLimits
 }
 
 // New returns a store on client, without calling Redis. Set ContextTimeoutEnabled in the
@@ -118,16 +122,20 @@ func spaceOf(prefix string) (keys.Space, error) {
 // over returns a store of the registry's boards, without feeds.
 func over(registry *boards.Registry, logger *slog.Logger) *Store {
 	players := profiles.New(registry.Link, registry.Clock, registry.Keys)
-	return &Store{boards: registry, admin: admin.New(registry, players), profiles: players, logger: logger}
+	names := nameindex.New(registry, players)
+	return &Store{
+		boards: registry, admin: admin.New(registry, names), profiles: players, names: names, logger: logger, searchLimits: defaultSearchLimits,
+	}
 }
 
 // ResumeJobs finishes the bans, unbans, erasures and deletions that any process left unfinished, frees the memory of tables
-// that were reset or have expired, and stores the events of periods that end or become final, until ctx ends.
-// A Tiebreak server calls it. Where nothing does, repeating an interrupted call finishes its job.
+// that were reset or have expired, stores the events of periods that end or become final, and builds and checks the index
+// of names, until ctx ends. A Tiebreak server calls it. Where nothing does, repeating an interrupted call finishes its job.
 func (s *Store) ResumeJobs(ctx context.Context) {
-	var announcer sync.WaitGroup
-	defer announcer.Wait()
-	announcer.Go(func() { events.Announce(ctx, s.boards, s.logger) })
+	var others sync.WaitGroup
+	defer others.Wait()
+	others.Go(func() { s.names.Keep(ctx, s.logger) })
+	others.Go(func() { events.Announce(ctx, s.boards, s.logger) })
 	s.admin.ResumeJobs(ctx, s.logger)
 }
 

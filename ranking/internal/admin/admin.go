@@ -7,7 +7,7 @@ import (
 
 	"github.com/tiebreak/tiebreak/ranking/internal/boards"
 	"github.com/tiebreak/tiebreak/ranking/internal/jobs"
-	"github.com/tiebreak/tiebreak/ranking/internal/profiles"
+	"github.com/tiebreak/tiebreak/ranking/internal/nameindex"
 )
 
 // The kinds of job. Their names, subjects and positions are part of the stored format.
@@ -19,14 +19,14 @@ const (
 
 // Admin works on the boards of one registry.
 type Admin struct {
-	boards   *boards.Registry
-	profiles *profiles.Profiles
-	jobs     jobs.Runner
+	boards *boards.Registry
+	names  *nameindex.Index
+	jobs   jobs.Runner
 }
 
 // New does not call Redis.
-func New(registry *boards.Registry, players *profiles.Profiles) *Admin {
-	return &Admin{boards: registry, profiles: players, jobs: registry.Jobs()}
+func New(registry *boards.Registry, names *nameindex.Index) *Admin {
+	return &Admin{boards: registry, names: names, jobs: registry.Jobs()}
 }
 
 // ResumeJobs goes on with the jobs that any process left unfinished, until ctx ends.

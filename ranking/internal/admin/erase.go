@@ -45,7 +45,7 @@ func (a *Admin) erasure(playerID string) *erasure { return &erasure{Admin: a, pl
 func (e *erasure) step(ctx context.Context, position string) (_ string, err error) {
 	var t tour
 	if position == "" {
-		err = e.profiles.Erase(ctx, e.playerID)
+		err = e.names.Erase(ctx, e.playerID)
 	} else if err = json.Unmarshal([]byte(position), &t); err != nil {
 		err = records.Damaged(err)
 	}

@@ -31,6 +31,9 @@ func (c *Copy) clear(ctx context.Context) (clock int64, _ error) {
 			return 0, err
 		}
 	}
+	if err := c.clearIndex(ctx); err != nil {
+		return 0, err
+	}
 	if err := c.unlink(ctx, former.claimed()); err != nil {
 		return 0, err
 	}
@@ -43,6 +46,19 @@ func (c *Copy) clear(ctx context.Context) (clock int64, _ error) {
 		}
 	}
 	return former.clock(), nil
+}
+
+// clearIndex unlinks together the keys that must agree with each other.
+func (c *Copy) clearIndex(ctx context.Context) error {
+	return c.lease.write(ctx, func(ctx context.Context, pipe redis.Pipeliner) {
+		job := c.Keys.Jobs(keys.IndexJob)
+		pipe.Unlink(ctx, string(job.Leases), string(job.Progress))
+		pipe.Unlink(ctx, string(c.Keys.IndexChecked()))
+		for n := range keys.IndexShards {
+			shard := c.Keys.IndexShard(n)
+			pipe.Unlink(ctx, string(shard.Words), string(shard.Indexed), string(shard.Fences))
+		}
+	})
 }
 
 func (c *Copy) unlink(ctx context.Context, names []string) error {

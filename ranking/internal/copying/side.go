@@ -29,7 +29,8 @@ func (s side) failed(err error) error {
 	return fmt.Errorf("the %s: %w", s.name, err)
 }
 
-// scan calls visit with the store's keys, some at a time, but for those of a start-up check. A key can come in two calls.
+// scan calls visit with the store's keys, some at a time, but for those of a start-up check and of the name index.
+// A key can come in two calls.
 func (s side) scan(ctx context.Context, visit func(names []string) error) error {
 	masters, err := s.masters(ctx)
 	if err != nil {
@@ -42,7 +43,7 @@ func (s side) scan(ctx context.Context, visit func(names []string) error) error 
 				return s.failed(err)
 			}
 			slices.Sort(names)
-			if names = slices.DeleteFunc(slices.Compact(names), s.space.IsScratch); len(names) == 0 {
+			if names = slices.DeleteFunc(slices.Compact(names), s.isLeftOut); len(names) == 0 {
 				continue
 			}
 			if err := visit(names); err != nil {
@@ -52,6 +53,10 @@ func (s side) scan(ctx context.Context, visit func(names []string) error) error 
 	}
 	return nil
 }
+
+// isLeftOut holds for the name index, as a rename between two of its pages would leave words that no erasure finds.
+// A server builds it anew.
+func (s side) isLeftOut(key string) bool { return s.space.IsScratch(key) || s.space.IsOfIndex(key) }
 
 func (s side) masters(ctx context.Context) (masters []redis.Cmdable, err error) {
 	cluster, ok := s.client.(*redis.ClusterClient)

@@ -15,6 +15,7 @@ var commands = []string{
 	"HGETALL <key>",
 	"HINCRBY <key> field 1",
 	"HMGET <key> field",
+	"HSCAN <key> 0 COUNT 1",
 	"HSET <key> field 1",
 	"HSETNX <key> field 1",
 	"HVALS <key>",

@@ -22,6 +22,7 @@ type Owner int
 const (
 	OfRegistry Owner = iota // P:{#boards}:
 	OfJobs                  // P:{#jobs}:
+	OfIndex                 // P:{#index}: or P:{#indexSHARD}:
 	OfPlayer                // P:{@id}:
 	OfSlot                  // P:{tag}:
 	OfBoard                 // P:{tag}:incarnation:
@@ -58,6 +59,11 @@ var (
 
 	leases   = declare(Kind{Name: "leases", Owner: OfJobs, Type: "zset", End: WhenEmpty, Many: true})
 	progress = declare(Kind{Name: "progress", Owner: OfJobs, Type: "hash", End: WhenEmpty, Many: true})
+
+	words   = declare(Kind{Name: "words", Owner: OfIndex, Type: "zset", End: WhenEmpty})
+	indexed = declare(Kind{Name: "indexed", Owner: OfIndex, Type: "hash", End: WhenEmpty})
+	fences  = declare(Kind{Name: "fences", Owner: OfIndex, Type: "hash"})
+	checked = declare(Kind{Name: "checked", Owner: OfIndex, Type: "string"})
 
 	profile = declare(Kind{Name: "profile", Owner: OfPlayer, Type: "string"})
 	owner   = declare(Kind{Name: "owner", Owner: OfSlot, Type: "string", Many: true})

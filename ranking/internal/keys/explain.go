@@ -23,11 +23,13 @@ func (s Space) Explain(key string) (e Explanation, ok bool) {
 		return e.as(OfPlayer, name)
 	}
 	tag, rest, _ := strings.Cut(tagged, "}:")
-	switch tag {
-	case registryTag:
+	switch {
+	case tag == registryTag:
 		return e.as(OfRegistry, rest)
-	case jobsTag:
+	case tag == jobsTag:
 		return e.as(OfJobs, rest)
+	case strings.HasPrefix(tag, indexTag):
+		return e.as(OfIndex, rest)
 	}
 	e.Tag = tag
 	if found, ok := e.as(OfSlot, rest); ok {

@@ -2,6 +2,7 @@ package keys
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -17,6 +18,8 @@ func TestAKeyExplainsItselfWhateverTextIsInIt(t *testing.T) {
 	for key, want := range map[Key]Explanation{
 		space.Names(ranking.Public): {Kind: names},
 		space.Jobs("ban").Leases:    {Kind: leases},
+		space.IndexShard(7).Words:   {Kind: words},
+		space.IndexChecked():        {Kind: checked},
 		space.Profile(awkward):      {Kind: profile, PlayerID: awkward},
 		space.Owner("12", awkward):  {Kind: owner, Tag: "12"},
 		board.State().Marked:        ofBoard(markedState),
@@ -33,13 +36,20 @@ func TestAKeyExplainsItselfWhateverTextIsInIt(t *testing.T) {
 	}
 }
 
+// The check value of CRC-32 is 0xcbf43926.
+func TestAPlayersPlaceInTheIndexIsAsStored(t *testing.T) {
+	shard, fence := PlaceInIndex("123456789")
+	require.Equal(t, []any{6, "1828"}, []any{shard, fence})
+}
+
 func TestTheDocsListEveryKindOfKey(t *testing.T) {
 	docs, err := os.ReadFile("../../../docs/storage.md")
 	require.NoError(t, err)
 	starts := map[Owner]string{
-		OfRegistry: "P:{#boards}:", OfJobs: "P:{#jobs}:", OfPlayer: "P:{@id}:", OfSlot: "P:{tag}:", OfBoard: "B:", OfTable: "T:",
+		OfRegistry: "P:{#boards}:", OfJobs: "P:{#jobs}:", OfIndex: "P:{#index}:",
+		OfPlayer: "P:{@id}:", OfSlot: "P:{tag}:", OfBoard: "B:", OfTable: "T:",
 	}
 	for _, kind := range catalogue {
-		require.Contains(t, string(docs), "`"+starts[kind.Owner]+kind.Name)
+		require.Contains(t, strings.ReplaceAll(string(docs), "#indexSHARD", "#index"), "`"+starts[kind.Owner]+kind.Name)
 	}
 }

@@ -20,6 +20,7 @@ const UnfinishedCopy = "unfinished-copy"
 const (
 	registryTag = "#boards"
 	jobsTag     = "#jobs"
+	indexTag    = "#index"
 	playerTag   = "@"
 )
 
