@@ -115,6 +115,7 @@ models:
       entries: { resolver: true }
       around: { resolver: true }
       count: { resolver: true }
+      search: { resolver: true }
       bans: { resolver: true }
       ban: { resolver: true }
       table: { resolver: true }
@@ -142,6 +143,10 @@ models:
   Reward: { model: github.com/tiebreak/tiebreak/ranking/store.Reward }
   Claim: { model: github.com/tiebreak/tiebreak/ranking/store.Claim }
   League: { model: github.com/tiebreak/tiebreak/ranking/store.League }
+  SearchResult:
+    model: github.com/tiebreak/tiebreak/ranking/store.SearchResult
+    fields:
+      nodes: { fieldName: Entries }
   SegmentCount:
     model: github.com/tiebreak/tiebreak/ranking/store.SegmentCount
     fields:

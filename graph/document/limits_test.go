@@ -191,7 +191,8 @@ func TestMetersMatchTheSchema(t *testing.T) {
 
 // A list that nothing counts would let a query, through a cycle of types, ask for any amount.
 func TestEveryListOfObjectsIsCounted(t *testing.T) {
-	short := []string{"LeaderboardSettings.tiebreakers"}
+	// The second is counted by the field that gives it, as a connection's are.
+	short := []string{"LeaderboardSettings.tiebreakers", "SearchResult.nodes"}
 	for _, object := range testSchema.Types {
 		if object.Kind != ast.Object || object.BuiltIn || strings.HasSuffix(object.Name, "Connection") {
 			continue

@@ -56,6 +56,7 @@ var meters = map[string]meter{
 	"Leaderboard.entry":           {entries, nil, 1},
 	"Leaderboard.around":          {entries, []string{"size"}, 11},
 	"Leaderboard.among":           {entries, []string{"playerIds"}, 0},
+	"Leaderboard.search":          {profiles, []string{"first"}, 10},
 	"Leaderboard.bans":            {entries, []string{"first"}, 100},
 	"Leaderboard.ban":             {entries, nil, 1},
 	"Leaderboard.rankOf":          {lookups, nil, 1},
@@ -81,7 +82,7 @@ var meters = map[string]meter{
 }
 
 // leastCosts are what some fields count as however little they ask for, as the store searches far for it.
-var leastCosts = map[string]int{"Leaderboard.rewards": 200}
+var leastCosts = map[string]int{"Leaderboard.rewards": 200, "Leaderboard.search": 1000}
 
 // leastCostOf also knows that a player's boards may be the last of 1,000.
 func leastCostOf(field *Field) int {

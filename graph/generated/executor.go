@@ -76,6 +76,8 @@ type LeaderboardResolver interface {
 
 	Around(ctx context.Context, obj *store.Table, playerID string, size *int) (*store.Page, error)
 
+	Search(ctx context.Context, obj *store.Table, text string, first *int) (*store.SearchResult, error)
+
 	Count(ctx context.Context, obj *store.Table, min *ranking.Score, max *ranking.Score) (int, error)
 	Bans(ctx context.Context, obj *store.Table, first *int, after *string) ([]*store.Ban, error)
 	Ban(ctx context.Context, obj *store.Table, playerID string) (*store.Ban, error)
@@ -464,6 +466,11 @@ type Leaderboard implements Node {
   around(playerId: ID!, size: Int = 11): EntryConnection!
   "The entries of up to 1,000 players (friends), best first, with their ranks in this table. Always one page."
   among(playerIds: [ID!]!): EntryConnection!
+  """
+  Up to ` + "`" + `first` + "`" + ` (1 to 100) entries of this table whose player's id is ` + "`" + `text` + "`" + `, or whose name has, for each word of
+  ` + "`" + `text` + "`" + `, a word that starts with it. Case and accents do not matter in names. A name is found once it is acknowledged.
+  """
+  search(text: String!, first: Int = 10): SearchResult!
   "The rank that a new player would get with this score now, after the board's ` + "`" + `rounding` + "`" + `."
   rankOf(score: Score!, tiebreakers: [Score!]): Int!
   "How many entries have a score from ` + "`" + `min` + "`" + ` to ` + "`" + `max` + "`" + `, both included."
@@ -880,6 +887,13 @@ across periods and across deleting and recreating the board, but not by one. All
 board's latest. If the store lost writes, a SYNC may carry a lower one: always adopt it.
 """
 scalar Version
+`, BuiltIn: false},
+	{Name: "../schema/search.graphqls", Input: `type SearchResult {
+  "The best of those found, best first."
+  nodes: [Entry!]!
+  "False if there may be more: past ` + "`" + `first` + "`" + `, past 10,000 candidates, or while names from before the index are being added."
+  complete: Boolean!
+}
 `, BuiltIn: false},
 	{Name: "../schema/segment.graphqls", Input: `input SegmentInput {
   "1 to 32 of A-Z a-z 0-9 _ -"
@@ -1368,6 +1382,8 @@ func (ec *executionContext) childFields_Leaderboard(ctx context.Context, field g
 		return ec.fieldContext_Leaderboard_around(ctx, field)
 	case "among":
 		return ec.fieldContext_Leaderboard_among(ctx, field)
+	case "search":
+		return ec.fieldContext_Leaderboard_search(ctx, field)
 	case "rankOf":
 		return ec.fieldContext_Leaderboard_rankOf(ctx, field)
 	case "count":
@@ -1670,6 +1686,16 @@ func (ec *executionContext) childFields_Schedule(ctx context.Context, field grap
 		return ec.fieldContext_Schedule_keep(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Schedule", field.Name)
+}
+
+func (ec *executionContext) childFields_SearchResult(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "nodes":
+		return ec.fieldContext_SearchResult_nodes(ctx, field)
+	case "complete":
+		return ec.fieldContext_SearchResult_complete(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SearchResult", field.Name)
 }
 
 func (ec *executionContext) childFields_Segment(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2205,6 +2231,28 @@ func (ec *executionContext) field_Leaderboard_runs_args(ctx context.Context, raw
 		return nil, err
 	}
 	args["after"] = arg3
+	return args, nil
+}
+
+func (ec *executionContext) field_Leaderboard_search_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "text",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["text"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (*int, error) {
+			return ec.unmarshalOInt2ᚖint(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg1
 	return args, nil
 }
 
@@ -4202,6 +4250,50 @@ func (ec *executionContext) fieldContext_Leaderboard_among(ctx context.Context, 
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Leaderboard_among_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Leaderboard_search(ctx context.Context, field graphql.CollectedField, obj *store.Table) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Leaderboard_search(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Leaderboard().Search(ctx, obj, fc.Args["text"].(string), fc.Args["first"].(*int))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.SearchResult) graphql.Marshaler {
+			return ec.marshalNSearchResult2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐSearchResult(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Leaderboard_search(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Leaderboard",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SearchResult(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Leaderboard_search_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -8175,6 +8267,61 @@ func (ec *executionContext) fieldContext_Schedule_keep(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Schedule", field, false, false, "Int")
 }
 
+func (ec *executionContext) _SearchResult_nodes(ctx context.Context, field graphql.CollectedField, obj *store.SearchResult) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SearchResult_nodes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Entries, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*store.Entry) graphql.Marshaler {
+			return ec.marshalNEntry2ᚕᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐEntryᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SearchResult_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SearchResult",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Entry(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _SearchResult_complete(ctx context.Context, field graphql.CollectedField, obj *store.SearchResult) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SearchResult_complete(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Complete, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SearchResult_complete(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SearchResult", field, false, false, "Boolean")
+}
+
 func (ec *executionContext) _Segment_name(ctx context.Context, field graphql.CollectedField, obj *ranking.Segment) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -11921,6 +12068,12 @@ func (ec *executionContext) _Leaderboard(ctx context.Context, sel ast.SelectionS
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Leaderboard_among(ctx, field, obj)
 				})
+		case "search":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Leaderboard_search(ctx, field, obj)
+				})
 		case "rankOf":
 			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
 				true, true,
@@ -13151,6 +13304,44 @@ func (ec *executionContext) _Schedule(ctx context.Context, sel ast.SelectionSet,
 		case "keep":
 			out.Values[i] = ec._Schedule_keep(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var searchResultImplementors = []string{"SearchResult"}
+
+func (ec *executionContext) _SearchResult(ctx context.Context, sel ast.SelectionSet, obj *store.SearchResult) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, searchResultImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SearchResult")
+		case "nodes":
+			out.Values[i] = ec._SearchResult_nodes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "complete":
+			out.Values[i] = ec._SearchResult_complete(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		default:
@@ -14757,6 +14948,14 @@ var (
 		ranking.Duration: "DURATION",
 	}
 )
+
+func (ec *executionContext) marshalNSearchResult2ᚖgithubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚋstoreᚐSearchResult(ctx context.Context, sel ast.SelectionSet, v *store.SearchResult) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "SearchResult!")
+		return graphql.Null
+	}
+	return ec._SearchResult(ctx, sel, v)
+}
 
 func (ec *executionContext) marshalNSegment2githubᚗcomᚋtiebreakᚋtiebreakᚋrankingᚐSegment(ctx context.Context, sel ast.SelectionSet, v ranking.Segment) graphql.Marshaler {
 	return ec._Segment(ctx, sel, &v)
