@@ -14,11 +14,11 @@ import (
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
 
-// contents returns every key that does not expire, with its value.
+// contents returns every key that does not expire, with its value, but for those that a pass over the name index writes unasked.
 func contents(redis *redistest.Server) map[string]any {
 	values := map[string]any{}
 	for _, key := range redis.Do("KEYS", "*").([]any) {
-		if redis.Do("TTL", key) == int64(-1) {
+		if redis.Do("TTL", key) == int64(-1) && key != indexChecked && !strings.HasSuffix(key.(string), ":index") {
 			values[key.(string)] = redis.Do("DUMP", key)
 		}
 	}

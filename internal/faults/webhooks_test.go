@@ -141,6 +141,7 @@ func TestDeletingABoardDropsItsEvents(t *testing.T) {
 	plain.create("board", leaderEvents)
 	plain.add("board", "old", 1)
 	plain.mutate(`deleteLeaderboard(name: "board")`)
+	awaitIndexed(t, redis)
 	require.Empty(t, keysLike(redis, "*{#jobs}*"))
 	require.Empty(t, keysLike(redis, "*:outbox"))
 
