@@ -21,7 +21,7 @@ import (
 
 type options struct {
 	Only           []string      `enum:"${workloads}" default:"${workloads}" placeholder:"NAME" help:"Workloads to run, from ${workloads}. All by default."`
-	Players        int           `default:"1000000" help:"Players on the board, and in period and embedded."`
+	Players        int           `default:"1000000" help:"Players on the board, and in period, search and embedded."`
 	LargePlayers   int           `default:"10000000" help:"Players on the second board of scale."`
 	TablePlayers   int           `default:"100000" help:"Players in followers, leagues, teams, table-reads, table-memory, keep-runs and events; runs in runs, void-erase and run-memory."`
 	Connections    int           `default:"64" help:"Connections that send requests."`
@@ -80,7 +80,7 @@ func isLoopback(addr string) bool {
 func newParser(o *options) *kong.Kong {
 	return kong.Must(o, kong.Name("bench"), kong.Description("Measures Tiebreak. Run it from inside the module."), kong.Vars{
 		"workloads": "memory,submit,rank,around,top10,top100,mixed,lists,broadcast,watchers,friends,scale," +
-			"followers,leagues,teams,table-reads,period,league-sockets,table-memory,runs,keep-runs,events,void-erase,run-memory,embedded",
+			"followers,leagues,teams,table-reads,period,league-sockets,table-memory,runs,keep-runs,events,void-erase,run-memory,search,embedded",
 		"board": board,
 	})
 }

@@ -71,6 +71,7 @@ func TestEveryWorkloadRunsAtATinySize(t *testing.T) {
 		"One score", "Six scores", "20 leagues", "10 leagues", "200 members", "10 members", "Segment", "League", "Teams", "Plain board",
 		"Ends", "Expires", "Is reset", "2 leagues", "One table",
 		"200 runs", "10 runs", "Keeps runs", "Events", "No events", "Void", "Erase", "Void, two followers", "Erase, two followers",
+		"Builds", "Checks", "Search", "Rank", "Names", "Metadata",
 		"Embedded", "Synced Redis", "200 entries", "1000 entries", "After the fill", "While rewritten", "Clean stop", "SIGKILL"} {
 		assert.Regexp(t, `(?m)^ +`+label+` +\d`, out.String())
 	}
@@ -81,8 +82,9 @@ func TestEveryWorkloadRunsAtATinySize(t *testing.T) {
 	tables := strings.Split(strings.TrimSpace(out.String()), "\n\n")
 	const onOtherTables = 2 + 2 + 2 + 6 + 1 + 1 + 1
 	const onRunsAndEvents = 1 + 1 + 2 + 1 + 1
+	const onSearch = 1 + 4 + 1
 	const onEmbeddedStore = 1 + 2*6
-	assert.Len(t, tables, plainTables(o)+onOtherTables+onRunsAndEvents+onEmbeddedStore)
+	assert.Len(t, tables, plainTables(o)+onOtherTables+onRunsAndEvents+onSearch+onEmbeddedStore)
 }
 
 // plainTables counts what the workloads on the plain board print. Scale prints a table for each request.

@@ -15,7 +15,7 @@ const (
 	countrySegment = `segments: [{name: "country"}]`
 )
 
-// tableWorkloads are those on followers, segments, teams, leagues, runs, events and the embedded store.
+// tableWorkloads are those on followers, segments, teams, leagues, runs, events, search and the embedded store.
 // Each starts servers of its own.
 var tableWorkloads = map[string]func(*bench, context.Context) error{
 	"followers":      (*bench).followers,
@@ -30,6 +30,7 @@ var tableWorkloads = map[string]func(*bench, context.Context) error{
 	"events":         (*bench).events,
 	"void-erase":     (*bench).voidAndErase,
 	"run-memory":     (*bench).runMemory,
+	"search":         (*bench).search,
 	"embedded":       (*bench).embedded,
 }
 
