@@ -148,6 +148,7 @@ func TestMigrateLeavesTheStoresOwnSetsAlone(t *testing.T) {
 	r.submit("b", "kim", 1)
 	r.api.Must(`mutation { banPlayer(leaderboard: "b", playerId: "cheat") { changed } }`, nil)
 	sets, _ := r.redis.Client().ScanType(t.Context(), 0, "*", 1000, "zset").Val()
+	sets = slices.DeleteFunc(sets, func(key string) bool { return key == "game:{#jobs}:leases:index" }) // gone in a moment
 	require.NotEmpty(t, sets)
 	for _, key := range sets {
 		r.fails("one of Tiebreak's own keys", "migrate", "--redis-url", r.redis.URL(), "--key", key)
