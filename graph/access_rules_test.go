@@ -115,6 +115,7 @@ var accessRules = []struct {
 	{"Leaderboard.entries", reading(`entries { nodes { player { name metadata } } }`), readers},
 	{"Leaderboard.entry Leaderboard.around", reading(`entry(playerId: "zoe") { rank } around(playerId: "zoe") { totalCount }`), readers},
 	{"Leaderboard.among Leaderboard.rankOf Leaderboard.count", reading(`among(playerIds: ["zoe"]) { totalCount } rankOf(score: 1) count`), readers},
+	{"Leaderboard.search" + fieldsOf("SearchResult", "nodes complete"), reading(`search(text: "zoe") { nodes { rank } complete }`), readers},
 	{"Leaderboard.bans", reading(`bans { reason }`), bansReading},
 	{"Leaderboard.ban", reading(`ban(playerId: "kim") { reason }`), bansReading},
 

@@ -32,7 +32,7 @@ var (
 
 	// What a script calls is no round trip, and so is not here.
 	redisCommands = label{"command", []string{
-		pipeline, "evalsha", "eval", "exists", "hexists", "hmget", "type", "zcard", "zrange", "publish", "unlink", "wait",
+		pipeline, "evalsha", "eval", "exists", "hexists", "hmget", "hscan", "scan", "type", "zcard", "zrange", "publish", "unlink", "wait",
 		"auth", "client", "cluster", "command", "hello", "info", "ping",
 	}}
 )
