@@ -35,7 +35,8 @@ func TestTheShortcutWritesTheSameAnswersAsGqlgen(t *testing.T) {
 			bad: entry(playerId: "") <Entry>
 		} leaderboards { nodes { entries(first: 1) <EntryConnection> } }`)
 		if p.fault.Load() { // one failing field, as gqlgen may or may not start the siblings of one that nulls their parent
-			query = p.draw("query", `leaderboard(name: "`+board+`") { entries <EntryConnection> entry(playerId: "kim") <Entry> }`)
+			query = p.draw("query", `leaderboard(name: "`+board+`") { entries <EntryConnection> entry(playerId: "kim") <Entry> }
+				sure: leaderboard(name: "`+board+`") { entry(playerId: "kim") { rank player { name } } }`)
 		}
 		for _, flag := range []bool{true, false} {
 			for _, caller := range callers {
