@@ -20,7 +20,7 @@ var forms = slices.Concat([]string{
 	"RENAME hash hash", "RENAME zset zset", "RENAME stream stream", "RENAME key spare", "SCAN 0", "SCAN 0 MATCH pattern COUNT count", "TIME",
 	"TYPE key", "UNLINK spare key",
 
-	"GET string", "MGET key string", "SET string word", "SET string word PX millis", "SET spare word PXAT future",
+	"GET string", "GETRANGE string 0 2", "MGET key string", "SET string word", "SET string word PX millis", "SET spare word PXAT future",
 
 	"HDEL hash word word", "HEXISTS hash word", "HGET hash word", "HGETALL hash", "HINCRBY hash word integer", "HMGET hash word word",
 	"HSCAN hash 0 COUNT count", "HSETNX hash word word", "HVALS hash",

@@ -2,6 +2,7 @@ package faults
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -112,6 +113,27 @@ func TestAFullRedisStillTakesNamesOutOfTheIndex(t *testing.T) {
 	endLeases(redis, "index")
 	awaitIndexed(t, redis)
 	assert.Equal(t, []string{"p1"}, s.search("newcomer"))
+}
+
+func TestAPassLeavesRoomForScores(t *testing.T) {
+	t.Parallel()
+	redis := redistest.Start(t)
+	redis.Do("SET", "tiebreak:{@kim}:profile", "\"Park\"\n")
+	redis.Do("SETRANGE", "ballast", 64<<20, "x")
+	used, err := strconv.Atoi(redis.Client().InfoMap(t.Context(), "memory").Item("Memory", "used_memory"))
+	require.NoError(t, err)
+	redis.Do("CONFIG", "SET", "maxmemory", used*100/93)
+
+	s := startServer(t, "--redis-url", redis.URL())
+	require.Eventually(t, func() bool { return strings.Contains(s.log(), "90% of its maxmemory") }, patience, poll)
+	assert.Empty(t, keysLike(redis, "*:words"))
+	s.create("board", "")
+	s.add("board", "kim", 1)
+
+	redis.Do("DEL", "ballast")
+	endLeases(redis, "index")
+	awaitIndexed(t, redis)
+	assert.Len(t, keysLike(redis, "*:words"), 1)
 }
 
 func TestANameThatWasNotIndexedIsNotAcknowledged(t *testing.T) {

@@ -192,3 +192,12 @@ func TestAServerTrustsTheIndexOnlyAfterAPassOfItsOwnTime(t *testing.T) {
 		w.requireFound("renamed", "3:kim")
 	})
 }
+
+func TestTheLongestNameIsFoundBesideTheLongestMetadata(t *testing.T) {
+	eachSearch(t, func(w *world) {
+		w.start(ranking.Settings{})
+		w.cast("abe=Abe", "kim="+strings.Repeat("<", 127)+"k")
+		must(w.UpdatePlayer(w.Context(), "kim", PlayerUpdate{SetMetadata: true, Metadata: []byte(`{"a":"` + strings.Repeat("x", 4000) + `"}`)}))
+		w.requireFound("k", "2:kim")
+	})
+}

@@ -134,6 +134,10 @@ func TestSearchSaysWhenItHasLookedAtOnlySome(t *testing.T) {
 		require.Equal(w, "1:p0 2:p1 ...", found(w.table(), "player", 2), "the top rows give the best of too many")
 		require.Regexp(w, `^(\d+:p[123]\d ){5}\.\.\.$`, found(w.table(), "b", 5), "else the index gives some")
 		require.Regexp(w, `^(\d+:p[123]\d ){1,16}\.\.\.$`, found(w.table(), "b", 100))
+
+		w.start(ranking.Settings{})
+		w.cast(players[10:14]...)
+		w.requireFound("b", "1:p10 2:p11 3:p12 4:p13") // complete, as the table has fewer rows than a search may read
 	})
 }
 

@@ -38,9 +38,10 @@ var commands = map[string]command{
 	"TYPE":      {typeOf, 2, reads},
 	"UNLINK":    {del, -2, writes},
 
-	"GET":  {get, 2, reads},
-	"MGET": {mget, -2, reads},
-	"SET":  {set, -3, writes},
+	"GET":      {get, 2, reads},
+	"GETRANGE": {getrange, 4, reads},
+	"MGET":     {mget, -2, reads},
+	"SET":      {set, -3, writes},
 
 	"HDEL":    {hdel, -3, writes},
 	"HEXISTS": {hexists, 3, reads},

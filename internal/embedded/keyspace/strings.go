@@ -17,6 +17,14 @@ func get(k *Keyspace, args []string) any {
 	return nil
 }
 
+// getrange reads only from the start.
+func getrange(k *Keyspace, args []string) any {
+	last := parseInt(args[2])
+	require(args[1] == "0" && last >= 0, errSyntax)
+	held, _ := get(k, args).(string)
+	return held[:min(last, int64(len(held))-1)+1]
+}
+
 func mget(k *Keyspace, args []string) any {
 	found := make([]any, len(args))
 	for i, key := range args {

@@ -9,6 +9,7 @@ var commands = []string{
 	"DEL <key>",
 	"EXISTS <key>",
 	"GET <key>",
+	"GETRANGE <key> 0 1",
 	"HDEL <key> field",
 	"HEXISTS <key> field",
 	"HGET <key> field",

@@ -82,7 +82,7 @@ func TestTheCommandsTriedAreThoseThatTheSourceUses(t *testing.T) {
 		}
 		return err
 	}))
-	used = slices.DeleteFunc(used, func(name string) bool { return name == "SCAN" }) // a deletion and the name index do without it
+	used = slices.DeleteFunc(used, func(name string) bool { return name == "SCAN" || name == "INFO" }) // their users do without them
 	slices.Sort(used)
 	require.Equal(t, slices.Compact(used), tried(), "bring commands.go up to date")
 }

@@ -106,6 +106,11 @@ func (x *Index) read(ctx context.Context, playerIDs []string) ([]reading, error)
 
 // write returns the players whose fences had moved.
 func (x *Index) write(ctx context.Context, readings []reading, why occasion) ([]string, error) {
+	if why == forMissingNames && len(readings) > 0 {
+		if err := x.checkRoom(ctx); err != nil {
+			return nil, err
+		}
+	}
 	var players [keys.IndexShards][]scripts.IndexedPlayer
 	for _, r := range readings {
 		players[r.shard] = append(players[r.shard], r.IndexedPlayer)

@@ -22,6 +22,8 @@ type Index struct {
 
 	// mustAsk is set from the start of [Index.Keep] until it has asked for a pass, and awaitsPass until that has ended.
 	mustAsk, awaitsPass atomic.Bool
+	// lastEnd is the latest end of a pass that has been seen, in Unix seconds. endsSeen counts those since the asking.
+	lastEnd, endsSeen atomic.Int64
 }
 
 // New does not call Redis.

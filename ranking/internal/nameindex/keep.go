@@ -34,6 +34,7 @@ const (
 func (x *Index) Keep(ctx context.Context, logger *slog.Logger) {
 	x.mustAsk.Store(true)
 	x.awaitsPass.Store(true)
+	x.endsSeen.Store(0)
 	x.askIfDue(ctx) // before the worker's first look
 
 	var worker sync.WaitGroup
@@ -73,7 +74,8 @@ type status struct {
 	endedAt   time.Time
 }
 
-// look also notes that the awaited pass has ended, as a job stays until it has made a whole one for all who asked.
+// look also notes that the awaited pass has ended. It has once the job is gone, which stays until it has made a whole one
+// for all who asked. Where servers keep starting it never goes, but the second pass to end began after the first.
 func (x *Index) look(ctx context.Context) (s status, _ error) {
 	hadAsked := x.awaitsPass.Load() && !x.mustAsk.Load()
 	var job *redis.IntCmd
@@ -85,12 +87,15 @@ func (x *Index) look(ctx context.Context) (s status, _ error) {
 	if err != nil {
 		return s, err
 	}
-	if s.isPassing = job.Val() > 0; hadAsked && !s.isPassing {
-		x.awaitsPass.Store(false)
-	}
 	var seconds int64
 	if _, err := fmt.Sscan(scripts.Reply(checked.Val()).Text(0), &s.end, &seconds); err == nil {
 		s.endedAt = time.Unix(seconds, 0)
+	}
+	if last := x.lastEnd.Load(); seconds > last && x.lastEnd.CompareAndSwap(last, seconds) && hadAsked {
+		x.endsSeen.Add(1)
+	}
+	if s.isPassing = job.Val() > 0; hadAsked && (!s.isPassing || x.endsSeen.Load() >= 2) {
+		x.awaitsPass.Store(false)
 	}
 	return s, nil
 }

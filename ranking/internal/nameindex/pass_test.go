@@ -72,3 +72,16 @@ func TestAPassLeavesAnUnfinishedCopyAlone(t *testing.T) {
 	require.ErrorContains(t, err, "a copy into this store did not finish")
 	require.Empty(t, client.Keys(t.Context(), "*index*").Val())
 }
+
+func TestTheSecondPassToEndIsEnoughWhileServersKeepAsking(t *testing.T) {
+	client := redistest.Embedded(t)
+	x := unindexed(t, client, 0)
+	x.mustAsk.Store(true)
+	x.awaitsPass.Store(true)
+	for i, end := range []int{100, 100, 200, 200, 300} {
+		client.Set(t.Context(), string(x.boards.Keys.IndexChecked()), fmt.Sprint("whole ", end), 0)
+		x.askIfDue(t.Context())
+		isWhole, err := x.IsWhole(t.Context())
+		require.Equal(t, []any{end == 300, nil}, []any{isWhole, err}, i)
+	}
+}

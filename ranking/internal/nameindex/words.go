@@ -1,6 +1,7 @@
 package nameindex
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,15 +14,19 @@ import (
 // Words are the distinct words of a name or a search, folded and sorted. None has a space or a control character.
 type Words []string
 
+// symbol matches a flag, which is two letters of their own kind, or any other emoji or like symbol.
+var symbol = regexp.MustCompile(`[🇦-🇿]{2}|\p{So}`)
+
+// blanks part words though they are invisible: the zero-width space, and the Hangul fillers once they are decomposed.
+const blanks = "\u200b\u115f\u1160"
+
 // WordsOf takes each run of letters and digits as a word, and each emoji or like symbol.
 // A text with neither, such as ":-)", is split at its spaces.
 func WordsOf(text string) Words {
 	folded := fold(text)
 	words := strings.FieldsFunc(folded, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) })
-	for _, r := range folded {
-		if unicode.Is(unicode.So, r) {
-			words = append(words, string(r))
-		}
+	if !isASCII(folded) {
+		words = append(words, symbol.FindAllString(folded, -1)...)
 	}
 	if len(words) == 0 {
 		words = strings.FieldsFunc(folded, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
@@ -55,16 +60,24 @@ var plainLetters = strings.NewReplacer(
 
 // fold drops case, accents and width. It composes what is left, so that か does not start が, nor 기 김.
 func fold(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
+	if isASCII(text) {
 		return strings.ToLower(text)
 	}
 	bare := strings.Map(func(r rune) rune {
-		if isIgnored(r) {
+		switch {
+		case strings.ContainsRune(blanks, r):
+			return ' '
+		case isIgnored(r):
 			return -1
 		}
-		return unicode.ToLower(r) // folding swaps the two cases of Cherokee
-	}, caseFolder.String(norm.NFKD.String(text)))
-	return norm.NFC.String(plainLetters.Replace(bare))
+		return r
+	}, norm.NFKD.String(text))
+	lower := strings.ToLower(caseFolder.String(bare)) // folding swaps the two cases of Cherokee
+	return norm.NFC.String(plainLetters.Replace(lower))
+}
+
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
 }
 
 // isIgnored holds for accents, the optional vowels of Arabic and Hebrew, and what is invisible.

@@ -13,16 +13,19 @@ import (
 
 func TestWhatAWordIs(t *testing.T) {
 	for name, want := range map[string]string{
-		"Kim  PARK kim":         "kim park",
-		"xX_Sniper42_Xx":        "sniper42 xx",
-		"Jean-Luc O’Neil":       "jean luc neil o",
-		"🔥Dragon👍🏽":             "dragon 👍 🔥",
-		"❤️❤":                   "❤",
-		"山田　太郎":                 "太郎 山田",
-		":-) ???":               ":-) ???",
-		"in\u00advis\u200dible": "invisible",
-		" \u00a0\u0301":         "",
-		"":                      "",
+		"Kim  PARK kim":               "kim park",
+		"xX_Sniper42_Xx":              "sniper42 xx",
+		"Jean-Luc O’Neil":             "jean luc neil o",
+		"🔥Dragon👍🏽":                   "dragon 👍 🔥",
+		"❤️❤":                         "❤",
+		"山田　太郎":                       "太郎 山田",
+		"Olena 🇺🇦🇸🇪":                  "olena 🇸🇪 🇺🇦",
+		"\u3164Kim\uffa0Park\u200bJr": "jr kim park",
+		"Θρᾴκη":                       "θρακη",
+		":-) ???":                     ":-) ???",
+		"in\u00advis\u200dible":       "invisible",
+		" \u00a0\u0301":               "",
+		"":                            "",
 	} {
 		assert.Equal(t, want, WordsOf(name).String(), name)
 	}

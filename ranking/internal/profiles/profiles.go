@@ -17,7 +17,11 @@ import (
 	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
 )
 
-const perBatch = 1000
+const (
+	perBatch = 1000
+	// maxStoredName is the longest name as JSON: 128 bytes that are all escaped, in quotes.
+	maxStoredName = 128*len(`\u003c`) + 2
+)
 
 // Profile has the fields of store.Player, which it converts to.
 type Profile struct {
@@ -80,53 +84,50 @@ func (p *Profiles) Read(ctx context.Context, ids []string) (map[string]*Profile,
 }
 
 // Names returns the name of each player, in a call of its own. One that is absent or damaged is empty.
+// It reads only the start of each profile, as metadata may be many times as long.
 func (p *Profiles) Names(ctx context.Context, ids []string) ([]string, error) {
-	stored, err := p.fetch(ctx, ids)
-	names := make([]string, len(stored))
-	for i := range stored {
-		if name, _, _ := strings.Cut(stored[i], "\n"); name != "" {
-			_ = json.Unmarshal([]byte(name), &names[i])
-		}
-	}
-	return names, err
-}
-
-func (p *Profiles) runReads(_ int, reads []*read) error {
-	var ids []string
-	for _, read := range reads {
-		ids = append(ids, read.ids...)
-	}
-	stored, err := p.fetch(context.Background(), ids)
-	if err != nil {
-		return err
-	}
-	for _, read := range reads {
-		read.stored, stored = stored[:len(read.ids)], stored[len(read.ids):]
-	}
-	return nil
-}
-
-// fetch returns profiles as they are stored, in one round trip.
-func (p *Profiles) fetch(ctx context.Context, ids []string) ([]string, error) {
-	names := make([]string, len(ids))
-	for i, id := range ids {
-		names[i] = string(p.keys.Profile(id))
-	}
-	perCommand := max(len(names), 1)
-	if p.link.IsCluster() {
-		perCommand = 1
-	}
-	commands, err := p.link.AskAll(ctx, func(ctx context.Context, pipe redis.Pipeliner) {
-		for chunk := range slices.Chunk(names, perCommand) {
-			pipe.MGet(ctx, chunk...)
+	heads, err := p.link.AskAll(ctx, func(ctx context.Context, pipe redis.Pipeliner) {
+		for _, id := range ids {
+			pipe.GetRange(ctx, string(p.keys.Profile(id)), 0, int64(maxStoredName))
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
+	names := make([]string, len(ids))
+	for i, head := range heads {
+		if name, _, _ := strings.Cut(head.(*redis.StringCmd).Val(), "\n"); name != "" {
+			_ = json.Unmarshal([]byte(name), &names[i])
+		}
+	}
+	return names, nil
+}
+
+func (p *Profiles) runReads(_ int, reads []*read) error {
+	var names []string
+	for _, read := range reads {
+		for _, id := range read.ids {
+			names = append(names, string(p.keys.Profile(id)))
+		}
+	}
+	perCommand := len(names)
+	if p.link.IsCluster() {
+		perCommand = 1
+	}
+	commands, err := p.link.AskAll(context.Background(), func(ctx context.Context, pipe redis.Pipeliner) {
+		for chunk := range slices.Chunk(names, perCommand) {
+			pipe.MGet(ctx, chunk...)
+		}
+	})
+	if err != nil {
+		return err
+	}
 	stored := make([]string, len(names))
 	for i := range stored {
 		stored[i] = scripts.Reply(commands[i/perCommand].(*redis.SliceCmd).Val()).Text(i % perCommand)
 	}
-	return stored, nil
+	for _, read := range reads {
+		read.stored, stored = stored[:len(read.ids)], stored[len(read.ids):]
+	}
+	return nil
 }
