@@ -40,7 +40,9 @@ func rulesOf(ctx context.Context, client *apiclient.Client, name string, replace
 	if r.board, err = describe(ctx, client, name, nil); err != nil {
 		return r, err
 	}
-	if r.board.mayHideFollowers = r.viewer.Prefix != ""; r.viewer.Prefix != "" && r.board.Settings.Source == nil {
+	isConfined := r.viewer.Prefix != ""
+	r.board.mayHideFollowers = isConfined
+	if isConfined && r.board.Settings.Source == nil {
 		if err := refuseHiddenSource(ctx, client, name); err != nil {
 			return r, err
 		}

@@ -15,8 +15,6 @@ func (w *world) requireConflict(cause string, err error) {
 	require.ErrorContains(w, err, cause)
 }
 
-func errorOf[T any](_ T, err error) error { return err }
-
 func TestACorrectionWithIfAchievedAtSparesANewerScore(t *testing.T) {
 	each(t, func(w *world) {
 		for _, encoding := range encodings {
@@ -26,11 +24,11 @@ func TestACorrectionWithIfAchievedAtSparesANewerScore(t *testing.T) {
 			require.Equal(w, ranking.Whole(5), must(w.SetScore(w.Context(), correction)).Replaced.Score)
 
 			w.submit("kim", 9)
-			w.requireConflict("ifAchievedAt", errorOf(w.SetScore(w.Context(), correction)))
+			w.requireConflict("ifAchievedAt", errOf(w.SetScore(w.Context(), correction)))
 			w.requireRows("1 kim 9")
 
 			require.Equal(w, ranking.Whole(9), must(w.Remove(w.Context(), Removal{Board: w.name, PlayerID: "kim"})).Removed.Score)
-			w.requireConflict("ifAchievedAt", errorOf(w.SetScore(w.Context(), correction)))
+			w.requireConflict("ifAchievedAt", errOf(w.SetScore(w.Context(), correction)))
 			w.requireRows()
 		}
 	})
@@ -41,8 +39,8 @@ func TestAResetOrADeletionAsSeenSparesWhatCameAfterAnother(t *testing.T) {
 		ctx := w.Context()
 		refused := func(cause string, seen int64) {
 			w.submit("new", 1)
-			w.requireConflict(cause, errorOf(w.otherServer().ResetAsSeen(ctx, w.name, &seen)))
-			w.requireConflict(cause, errorOf(w.DeleteAsSeen(ctx, w.name, &seen)))
+			w.requireConflict(cause, errOf(w.otherServer().ResetAsSeen(ctx, w.name, &seen)))
+			w.requireConflict(cause, errOf(w.DeleteAsSeen(ctx, w.name, &seen)))
 			w.requireRows("1 new 1")
 		}
 		for _, settings := range []ranking.Settings{{}, {Encoding: ranking.Composite}, {Segments: []ranking.Segment{{Name: "clan"}}}} {
@@ -69,7 +67,7 @@ func TestAFollowedBoardRemembersItsResetToo(t *testing.T) {
 		follower := must(w.Create(w.Context(), ranking.Settings{Name: "follower", Source: new(w.name)}))
 		seen := w.table().Version
 		must(w.ResetAsSeen(w.Context(), w.name, &seen))
-		w.requireConflict("was reset", errorOf(w.ResetAsSeen(w.Context(), w.name, &seen)))
+		w.requireConflict("was reset", errOf(w.ResetAsSeen(w.Context(), w.name, &seen)))
 		must(w.ResetAsSeen(w.Context(), "follower", &follower.Version))
 	})
 }
@@ -80,7 +78,7 @@ func TestANewPeriodStopsAResetAsSeenButNoDeletion(t *testing.T) {
 		seen := w.submit("kim", 1).Version
 		w.travel(monday.Add(time.Hour))
 		w.submit("zoe", 2)
-		w.requireConflict("new period", errorOf(w.ResetAsSeen(w.Context(), w.name, &seen)))
+		w.requireConflict("new period", errOf(w.ResetAsSeen(w.Context(), w.name, &seen)))
 		w.requireRows("1 zoe 2")
 		require.True(w, must(w.DeleteAsSeen(w.Context(), w.name, &seen)))
 	})
@@ -112,7 +110,7 @@ func TestAResetThatWasOnlyCountedIsTakenToBeAsLateAsItCanHaveBeen(t *testing.T) 
 		// A new follower leaves a revision that is no version.
 		seen, _ = resetAsFirstRelease()
 		must(w.Create(w.Context(), ranking.Settings{Name: "follower", Source: new(w.name)}))
-		w.requireConflict("was reset", errorOf(w.ResetAsSeen(w.Context(), w.name, &seen)))
+		w.requireConflict("was reset", errOf(w.ResetAsSeen(w.Context(), w.name, &seen)))
 		seen = w.table().Version
 		w.submit("kim", 1)
 		must(w.ResetAsSeen(w.Context(), w.name, &seen))

@@ -40,10 +40,11 @@ func (s *Store) SetScore(ctx context.Context, c Correction) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := s.resultOf(applied, c.PlayerID, nil)
-	if result.Replaced = s.formerEntry(applied.Snapshot.Table, applied.Move.OldKey, c.PlayerID); !result.Changed {
-		result.Replaced = s.formerEntry(applied.Snapshot.Table, applied.Move.NewKey, c.PlayerID)
+	result, found := s.resultOf(applied, c.PlayerID, nil), applied.Move.OldKey
+	if !result.Changed {
+		found = applied.Move.NewKey
 	}
+	result.Replaced = s.formerEntry(applied.Snapshot.Table, found, c.PlayerID)
 	return result, nil
 }
 

@@ -57,11 +57,7 @@ func (r *Rules) KeptRun(ctx context.Context, public string) (*Run, error) {
 	if !ok || r.hasExpired(keys.TableID{Period: id.period()}) {
 		return nil, errNoSuchRun
 	}
-	run, err := r.Board.Run(ctx, id)
-	if run == nil && err == nil {
-		err = errNoSuchRun
-	}
-	return run, err
+	return r.Board.existingRun(ctx, id)
 }
 
 // IsPublic reports whether others than its player may see the run.

@@ -54,6 +54,10 @@ func (b *Board) runToJudge(ctx context.Context, publicID string) (*Run, error) {
 	if !ok {
 		return nil, errNoSuchRun
 	}
+	return b.existingRun(ctx, id)
+}
+
+func (b *Board) existingRun(ctx context.Context, id RunID) (*Run, error) {
 	run, err := b.Run(ctx, id)
 	if run == nil && err == nil {
 		err = errNoSuchRun
