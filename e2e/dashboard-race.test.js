@@ -1,7 +1,7 @@
 // A race in the dashboard: clock times, age groups and club teams.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { fromClock, toClock } from "../internal/dashboard/static/clock.js";
+import { fromClock, toClock } from "../internal/dashboard/static/text/clock.js";
 import { createBoard, submit } from "./support/boards.js";
 import { complete, expectTexts, launchBrowser, openPage, press } from "./support/browser.js";
 import { startServer } from "./support/processes.js";

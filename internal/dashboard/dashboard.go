@@ -6,7 +6,7 @@ import (
 	"embed"
 	"io/fs"
 	"net/http"
-	"path"
+	"strings"
 )
 
 //go:embed static
@@ -21,9 +21,11 @@ const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 
 func Handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", serve("static/index.html"))
-	names, _ := fs.Glob(files, "static/*") // fails only on a malformed pattern
-	for _, name := range names {
-		mux.HandleFunc("GET /"+path.Base(name), serve(name))
+	for _, pattern := range []string{"static/*.*", "static/*/*"} {
+		names, _ := fs.Glob(files, pattern) // fails only on a malformed pattern
+		for _, name := range names {
+			mux.HandleFunc("GET "+strings.TrimPrefix(name, "static"), serve(name))
+		}
 	}
 	return mux
 }

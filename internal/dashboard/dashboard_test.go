@@ -18,7 +18,7 @@ func get(target string) *httptest.ResponseRecorder {
 
 func TestFilesHaveTheTypesThatBrowsersInsistOn(t *testing.T) {
 	for target, kind := range map[string]string{
-		"/": "text/html", "/main.js": "text/javascript", "/base.css": "text/css", "/icon.svg": "image/svg+xml",
+		"/": "text/html", "/main.js": "text/javascript", "/styles/base.css": "text/css", "/icon.svg": "image/svg+xml",
 	} {
 		response := get(target)
 		require.Equal(t, http.StatusOK, response.Code, target)
@@ -27,7 +27,7 @@ func TestFilesHaveTheTypesThatBrowsersInsistOn(t *testing.T) {
 }
 
 func TestOtherPathsAreNotFound(t *testing.T) {
-	for _, target := range []string{"/absent.js", "/static/main.js", "/..%2fdashboard.go", "/%2e%2e", "/%2e", "/%2f.js"} {
+	for _, target := range []string{"/absent.js", "/static/main.js", "/styles/", "/..%2fdashboard.go", "/%2e%2e", "/%2e", "/%2f.js"} {
 		require.Equal(t, http.StatusNotFound, get(target).Code, target)
 	}
 }

@@ -1,10 +1,10 @@
 // Starts the page, and starts it afresh when the visitor's rights change.
-import { showBoardList } from "./board-list.js";
-import { showBoard } from "./board.js";
-import { onRoute } from "./route.js";
-import { restarter } from "./scope.js";
-import { watchRights } from "./sign-in.js";
-import { connect } from "./socket.js";
+import { showBoardList } from "./page/board-list.js";
+import { showBoard } from "./board/board.js";
+import { onRoute } from "./page/route.js";
+import { restarter } from "./page/scope.js";
+import { watchRights } from "./page/sign-in.js";
+import { connect } from "./client/socket.js";
 
 const pageLife = new AbortController().signal;
 const { dataset } = document.documentElement;

@@ -8,7 +8,7 @@ const mostPages = 10_000_000; // keeps the offset within a GraphQL Int
 
 /**
  * @param {URLSearchParams} params
- * @returns {import("./model.js").Table}
+ * @returns {import("../client/model.js").Table}
  */
 function tableIn(params) {
   const [name, teams] = [params.get("segment"), params.get("teams")];
@@ -49,7 +49,7 @@ export function linkTo(changes) {
 
 /**
  * The parameters of a table's first page.
- * @param {import("./model.js").Table} table
+ * @param {import("../client/model.js").Table} table
  */
 const topOf = (table) => ({
   segment: table?.segment?.name ?? null,
@@ -62,7 +62,7 @@ const topOf = (table) => ({
 /** @param {string | null} board */
 export const linkToBoard = (board) => linkTo({ board, at: null, ...topOf(null) });
 
-/** @param {import("./model.js").Table} table */
+/** @param {import("../client/model.js").Table} table */
 export const linkToTable = (table) => linkTo(topOf(table));
 
 /** @param {string | null} player */

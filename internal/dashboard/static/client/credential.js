@@ -1,6 +1,6 @@
 // The key or token that the visitor signed in with. It lasts as long as the tab, and never enters a URL.
-import { toast } from "./dom.js";
-import { currentRoute } from "./route.js";
+import { toast } from "../page/dom.js";
+import { currentRoute } from "../page/route.js";
 
 const storageName = "tiebreak.credential";
 

@@ -1,6 +1,6 @@
 // Shrinks a table of times that is too wide, since "1:02:10" cut short reads as another time.
-import { part } from "./dom.js";
-import { currentRoute } from "./route.js";
+import { part } from "../page/dom.js";
+import { currentRoute } from "../page/route.js";
 
 const mostPasses = 3;
 

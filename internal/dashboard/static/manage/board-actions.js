@@ -1,9 +1,9 @@
 // What an admin can do to a whole board.
-import { request } from "./api.js";
-import { ask, choiceField, textField } from "./dialog.js";
-import { toast } from "./dom.js";
-import { linkToBoard, navigate } from "./route.js";
-import { ruleLabels } from "./rules.js";
+import { request } from "../client/api.js";
+import { ask, choiceField, textField } from "../page/dialog.js";
+import { toast } from "../page/dom.js";
+import { linkToBoard, navigate } from "../page/route.js";
+import { ruleLabels } from "../text/rules.js";
 
 export function createBoard() {
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();

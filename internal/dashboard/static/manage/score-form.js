@@ -1,16 +1,16 @@
 // The fields for a score and its tiebreakers, in the forms that submit and correct one.
-import { textField } from "./dialog.js";
-import { describeTimeBounds } from "./rules.js";
-import { isTimed, readScore, withDecimals } from "./scores.js";
+import { textField } from "../page/dialog.js";
+import { describeTimeBounds } from "../text/rules.js";
+import { isTimed, readScore, withDecimals } from "../text/scores.js";
 
-/** @typedef {import("./model.js").Board} Board */
+/** @typedef {import("../client/model.js").Board} Board */
 
 // A phone's numeric keyboards have no colon.
 const timeField = { inputMode: "text", placeholder: "m:ss, h:mm:ss or seconds" };
 
 /**
  * @param {Board} board
- * @param {import("./model.js").Entry} [entry]
+ * @param {import("../client/model.js").Entry} [entry]
  */
 export const scoreFields = ({ settings }, entry) => [
   textField("score", "Score", { required: true, value: entry?.display ?? "", ...(isTimed(settings) && timeField) }),
@@ -36,7 +36,7 @@ export const scoreInput = ({ name, settings }, values) => ({
 /**
  * Throws a refusal again, in clock times if it is about bounds, which the server gives in seconds.
  * @param {Board} board
- * @param {import("./api.js").ApiError} error
+ * @param {import("../client/api.js").ApiError} error
  * @returns {never}
  */
 export function explainBounds({ settings }, error) {

@@ -2,8 +2,8 @@
 import { fromClock, toClock } from "./clock.js";
 import { formatScore } from "./format.js";
 
-/** @typedef {import("./model.js").Settings} Settings */
-/** @typedef {import("./json.js").ExactNumber} ExactNumber */
+/** @typedef {import("../client/model.js").Settings} Settings */
+/** @typedef {import("../client/json.js").ExactNumber} ExactNumber */
 
 /** @param {Settings} settings */
 export const isTimed = (settings) => settings.format === "DURATION";
@@ -41,7 +41,7 @@ export function displayScore(settings, score) {
 
 /**
  * @param {Settings} settings
- * @param {import("./model.js").Entry} entry
+ * @param {import("../client/model.js").Entry} entry
  */
 export const displayTiebreakers = (settings, entry) =>
   settings.tiebreakers.map(({ decimals }, i) => formatScore(withDecimals(entry.tiebreakers[i], decimals)));

@@ -1,9 +1,9 @@
 // Which of a board's tables is on show: the whole one, a segment's or the teams'.
-import { request } from "./api.js";
-import { formatNumber, formatPlayers } from "./format.js";
+import { request } from "../client/api.js";
+import { formatNumber, formatPlayers } from "../text/format.js";
 
-/** @typedef {import("./model.js").Board} Board */
-/** @typedef {import("./model.js").Table} Table */
+/** @typedef {import("../client/model.js").Board} Board */
+/** @typedef {import("../client/model.js").Table} Table */
 
 const longestValueBytes = 95;
 

@@ -1,15 +1,15 @@
 // What an admin can do to one player on a board.
-import { request } from "./api.js";
-import { ask, textField } from "./dialog.js";
-import { toast } from "./dom.js";
-import { formatNumber, nameOf } from "./format.js";
-import { playerOf } from "./model.js";
+import { request } from "../client/api.js";
+import { ask, textField } from "../page/dialog.js";
+import { toast } from "../page/dom.js";
+import { formatNumber, nameOf } from "../text/format.js";
+import { playerOf } from "../client/model.js";
 import { explainBounds, scoreFields, scoreInput } from "./score-form.js";
-import { displayEntry } from "./scores.js";
+import { displayEntry } from "../text/scores.js";
 
-/** @typedef {import("./model.js").Board} Board */
-/** @typedef {import("./model.js").Entry} Entry */
-/** @typedef {import("./model.js").Player} Player */
+/** @typedef {import("../client/model.js").Board} Board */
+/** @typedef {import("../client/model.js").Entry} Entry */
+/** @typedef {import("../client/model.js").Player} Player */
 
 /**
  * Names are not unique, so a confirmation gives the id too.

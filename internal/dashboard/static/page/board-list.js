@@ -1,8 +1,8 @@
 // The list of boards, and the welcome when there is none.
-import { poll, refresh, request } from "./api.js";
-import { createBoard } from "./board-actions.js";
+import { poll, refresh, request } from "../client/api.js";
+import { createBoard } from "../manage/board-actions.js";
 import { el, keyedList, part, setText, showScreen } from "./dom.js";
-import { formatPlayers } from "./format.js";
+import { formatPlayers } from "../text/format.js";
 import { currentRoute, linkToBoard, navigate, onRoute } from "./route.js";
 
 const pageSize = 50;

@@ -1,15 +1,15 @@
 // The card of the followed player or team.
-import { poll } from "./api.js";
-import { el, fill, part, setLink, setText } from "./dom.js";
-import { formatNumber, identity } from "./format.js";
-import { entryFields, playerOf } from "./model.js";
-import { banPlayer, correctScore, removeEntry } from "./player-actions.js";
-import { linkToPlayer } from "./route.js";
-import { displayEntry } from "./scores.js";
-import { subscribe } from "./socket.js";
-import { readTable } from "./table-choice.js";
+import { poll } from "../client/api.js";
+import { el, fill, part, setLink, setText } from "../page/dom.js";
+import { formatNumber, identity } from "../text/format.js";
+import { entryFields, playerOf } from "../client/model.js";
+import { banPlayer, correctScore, removeEntry } from "../manage/player-actions.js";
+import { linkToPlayer } from "../page/route.js";
+import { displayEntry } from "../text/scores.js";
+import { subscribe } from "../client/socket.js";
+import { readTable } from "../board/table-choice.js";
 
-/** @typedef {import("./model.js").Entry & {topPercent: number, metadata: object | null}} Standing */
+/** @typedef {import("../client/model.js").Entry & {topPercent: number, metadata: object | null}} Standing */
 
 const standingFields = `${entryFields} topPercent metadata`;
 const liveStanding = `subscription Standing($name: String!, $playerId: ID!, $table: TableInput) {
@@ -20,7 +20,7 @@ const pastStanding = { parameters: "$playerId: ID!", fields: `entry(playerId: $p
 const percentFormat = new Intl.NumberFormat("en", { maximumSignificantDigits: 2, roundingMode: "ceil" });
 
 /**
- * @param {import("./model.js").Board} board
+ * @param {import("../client/model.js").Board} board
  * @param {string | null} playerId
  * @param {AbortSignal} signal
  */
@@ -30,7 +30,7 @@ export function showPlayer(board, playerId, signal) {
   part("player").ariaLabel = board.table?.teams ? "Followed team" : "Followed player";
   part("player-actions").hidden = Boolean(board.table?.teams);
   setLink("unfollow", linkToPlayer(null));
-  /** @type {import("./model.js").Player} */
+  /** @type {import("../client/model.js").Player} */
   let player = { playerId, name: null };
 
   /** @param {Standing | null | undefined} entry */

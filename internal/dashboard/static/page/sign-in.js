@@ -1,6 +1,6 @@
 // Signing in and out, and finding what the visitor may do.
-import { ApiError, poll, request } from "./api.js";
-import { authorization, setCredential } from "./credential.js";
+import { ApiError, poll, request } from "../client/api.js";
+import { authorization, setCredential } from "../client/credential.js";
 import { ask, textField } from "./dialog.js";
 import { part, toast } from "./dom.js";
 

@@ -1,10 +1,10 @@
 // The list of banned players, for admins.
-import { poll, refresh, request } from "./api.js";
-import { el, keyedList, part } from "./dom.js";
-import { nameOf } from "./format.js";
+import { poll, refresh, request } from "../client/api.js";
+import { el, keyedList, part } from "../page/dom.js";
+import { nameOf } from "../text/format.js";
 import { unbanPlayer } from "./player-actions.js";
 
-/** @typedef {{player: import("./model.js").Player, reason: string | null}} Ban */
+/** @typedef {{player: import("../client/model.js").Player, reason: string | null}} Ban */
 
 const pageSize = 20;
 const query = `query Bans($name: String!, $first: Int!, $after: ID) {
@@ -26,7 +26,7 @@ async function readBans(name, pages) {
 }
 
 /**
- * @param {import("./model.js").Board} board
+ * @param {import("../client/model.js").Board} board
  * @param {AbortSignal} signal
  */
 export function showBans(board, signal) {

@@ -1,7 +1,7 @@
 // How numbers, times and players are written.
-import { el, setText } from "./dom.js";
+import { el, setText } from "../page/dom.js";
 
-/** @typedef {import("./model.js").Player} Player */
+/** @typedef {import("../client/model.js").Player} Player */
 
 /**
  * Groups the digits of a decimal number without passing it through a double.
@@ -13,7 +13,7 @@ export function formatScore(text) {
   return format.format(/** @type {`${number}`} */ (text));
 }
 
-/** @param {import("./json.js").ExactNumber} number */
+/** @param {import("../client/json.js").ExactNumber} number */
 export const formatNumber = (number) => formatScore(JSON.stringify(number));
 
 /** @param {number} count */

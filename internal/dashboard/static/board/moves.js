@@ -1,11 +1,11 @@
 // The feed of recent moves.
-import { refresh } from "./api.js";
-import { el, keyedList, part } from "./dom.js";
-import { formatNumber, nameOf, shift } from "./format.js";
-import { playerOf } from "./model.js";
-import { every } from "./scope.js";
-import { displayEntry, displayScore, isTimed } from "./scores.js";
-import { subscribe } from "./socket.js";
+import { refresh } from "../client/api.js";
+import { el, keyedList, part } from "../page/dom.js";
+import { formatNumber, nameOf, shift } from "../text/format.js";
+import { playerOf } from "../client/model.js";
+import { every } from "../page/scope.js";
+import { displayEntry, displayScore, isTimed } from "../text/scores.js";
+import { subscribe } from "../client/socket.js";
 
 const movesShown = 8;
 const query = `subscription Moves($name: String!, $after: Version, $table: TableInput) {
@@ -20,7 +20,7 @@ const query = `subscription Moves($name: String!, $after: Version, $table: Table
  * @property {number} version
  * @property {{start: string} | null} period
  * @property {number | null} previousRank
- * @property {import("./json.js").ExactNumber | null} previousScore
+ * @property {import("../client/json.js").ExactNumber | null} previousScore
  * @property {string} playerId set whenever `player` is
  * @property {{name: string | null} | null} player
  * @property {{rank: number, display: string} | null} entry
@@ -30,7 +30,7 @@ const query = `subscription Moves($name: String!, $after: Version, $table: Table
 const notes = { SYNC: "Some moves may have been missed.", RESET: "The table started afresh." };
 
 /**
- * @param {import("./model.js").Board} board
+ * @param {import("../client/model.js").Board} board
  * @param {(playerId: string, from: number, to: number) => void} onMove
  * @param {AbortSignal} signal
  */
@@ -64,7 +64,7 @@ export function showMoves({ name, settings, table }, onMove, signal) {
 }
 
 /**
- * @param {import("./model.js").Settings} settings
+ * @param {import("../client/model.js").Settings} settings
  * @param {Change} change
  */
 function createItem(settings, { kind, playerId, player, entry, previousRank, previousScore }) {

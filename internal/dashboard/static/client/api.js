@@ -1,7 +1,7 @@
 // Queries and mutations, over HTTP.
 import { authorization, dropRefusedCredential } from "./credential.js";
 import { parseExactly } from "./json.js";
-import { every } from "./scope.js";
+import { every } from "../page/scope.js";
 import { disconnected, report } from "./status.js";
 
 const timeoutMs = 10_000;

@@ -1,8 +1,8 @@
 // The histogram of scores: one `count` per bar, so its cost does not grow with the board.
-import { poll } from "./api.js";
+import { poll } from "../client/api.js";
 import { splitIntoBins, toScoreText, toUnits } from "./bins.js";
-import { el, fill, keyedList, part } from "./dom.js";
-import { displayScore } from "./scores.js";
+import { el, fill, keyedList, part } from "../page/dom.js";
+import { displayScore } from "../text/scores.js";
 import { formatEntrants, readTable } from "./table-choice.js";
 
 /** @typedef {{index: number, min: string, max: string, count: number, height: number, followed: boolean}} Bar */
@@ -16,7 +16,7 @@ const endScores = {
 };
 
 /**
- * @param {import("./model.js").Board} board
+ * @param {import("../client/model.js").Board} board
  * @param {string | null} playerId
  * @returns {Promise<Bar[]>}
  */
@@ -46,7 +46,7 @@ async function readBars(board, playerId) {
   });
 }
 
-/** @param {import("./model.js").Board} board */
+/** @param {import("../client/model.js").Board} board */
 function createBar(board) {
   const element = el("li", {});
   return {
@@ -62,7 +62,7 @@ function createBar(board) {
 
 /**
  * Returns a function that keeps the chart current, with one player's bar standing out.
- * @param {import("./model.js").Board} board
+ * @param {import("../client/model.js").Board} board
  */
 export function createChart(board) {
   const showBars = keyedList(

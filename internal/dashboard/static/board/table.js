@@ -1,12 +1,12 @@
 // The table's rows, which slide to their new places and show how far they moved.
-import { el, fill, keyedList, part } from "./dom.js";
+import { el, fill, keyedList, part } from "../page/dom.js";
 import { fitTimes } from "./fit.js";
-import { age, formatNumber, identity, shift } from "./format.js";
-import { playerOf } from "./model.js";
-import { linkToPlayer } from "./route.js";
-import { displayEntry, displayTiebreakers, isTimed } from "./scores.js";
+import { age, formatNumber, identity, shift } from "../text/format.js";
+import { playerOf } from "../client/model.js";
+import { linkToPlayer } from "../page/route.js";
+import { displayEntry, displayTiebreakers, isTimed } from "../text/scores.js";
 
-/** @typedef {import("./model.js").Entry} Entry */
+/** @typedef {import("../client/model.js").Entry} Entry */
 /** @typedef {{entry: Entry, tied: boolean, followed: boolean, moving: boolean}} Row */
 
 const slide = { duration: 550, easing: "cubic-bezier(0.3, 0.8, 0.3, 1)" };
@@ -15,7 +15,7 @@ const originKeptMs = 3000;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
- * @param {import("./model.js").Board} board
+ * @param {import("../client/model.js").Board} board
  * @param {AbortSignal} signal
  */
 export function createTable({ settings, table }, signal) {
@@ -108,7 +108,7 @@ function slideDuring(body, change) {
 }
 
 /**
- * @param {import("./model.js").Settings} settings
+ * @param {import("../client/model.js").Settings} settings
  * @param {number | undefined} lastRank
  */
 function createRow(settings, lastRank) {

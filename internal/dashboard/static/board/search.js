@@ -1,8 +1,8 @@
 // Finding a player to follow. The API looks up ids only, so names are matched here, among the leaders.
-import { part, toast } from "./dom.js";
-import { nameOf } from "./format.js";
-import { playerOf } from "./model.js";
-import { linkToPlayer, navigate } from "./route.js";
+import { part, toast } from "../page/dom.js";
+import { nameOf } from "../text/format.js";
+import { playerOf } from "../client/model.js";
+import { linkToPlayer, navigate } from "../page/route.js";
 import { readTable } from "./table-choice.js";
 
 const candidates = {
@@ -12,14 +12,14 @@ const candidates = {
 
 /**
  * Returns the id of the best match. Text that matches nobody is taken as the id of someone yet to score.
- * @param {import("./model.js").Board} board
+ * @param {import("../client/model.js").Board} board
  * @param {string} text
  */
 async function find(board, text) {
   const found = await readTable(board, candidates, { text });
   if (!found || found.entry) return text;
 
-  /** @type {import("./model.js").Player[]} */
+  /** @type {import("../client/model.js").Player[]} */
   const leaders = found.entries.nodes.map(playerOf);
   const wanted = text.toLowerCase();
   const findBy = (/** @type {(label: string) => boolean} */ matches) =>
@@ -29,7 +29,7 @@ async function find(board, text) {
 }
 
 /**
- * @param {import("./model.js").Board} board
+ * @param {import("../client/model.js").Board} board
  * @param {AbortSignal} signal
  */
 export function enableSearch(board, signal) {

@@ -1,5 +1,5 @@
 // Says whether what the page shows is current.
-import { part, setText } from "./dom.js";
+import { part, setText } from "../page/dom.js";
 
 export const disconnected = "The server cannot be reached.";
 

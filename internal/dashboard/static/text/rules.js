@@ -12,7 +12,7 @@ export const ruleLabels = {
 
 /**
  * Such as "Times from 10:00 to 5:00:00". Null unless the board has times and bounds.
- * @param {import("./model.js").Settings} settings
+ * @param {import("../client/model.js").Settings} settings
  */
 export function describeTimeBounds(settings) {
   const [min, max] = [settings.minScore, settings.maxScore].map((at) => at !== null && displayScore(settings, at));
@@ -20,7 +20,7 @@ export function describeTimeBounds(settings) {
   return min ? `Times from ${min}${max ? ` to ${max}` : ""}` : `Times up to ${max}`;
 }
 
-/** @param {import("./model.js").Settings} settings */
+/** @param {import("../client/model.js").Settings} settings */
 export const describeRules = (settings) =>
   [
     ruleLabels.order[settings.order],

@@ -1,17 +1,17 @@
 // One board in one period: its header, and the panels that make up its page.
-import { ApiError, poll, request } from "./api.js";
-import { showBans } from "./bans.js";
-import { deleteBoard, resetBoard } from "./board-actions.js";
+import { ApiError, poll, request } from "../client/api.js";
+import { showBans } from "../manage/bans.js";
+import { deleteBoard, resetBoard } from "../manage/board-actions.js";
 import { createChart } from "./chart.js";
-import { el, fill, part, setLink, setText, showScreen } from "./dom.js";
-import { settingsFields } from "./model.js";
+import { el, fill, part, setLink, setText, showScreen } from "../page/dom.js";
+import { settingsFields } from "../client/model.js";
 import { showMoves } from "./moves.js";
 import { showPeriod } from "./period.js";
-import { submitScore } from "./player-actions.js";
-import { showPlayer } from "./player.js";
-import { currentRoute, linkTo, linkToBoard, linkToTable, onRoute } from "./route.js";
-import { describeRules } from "./rules.js";
-import { restarter } from "./scope.js";
+import { submitScore } from "../manage/player-actions.js";
+import { showPlayer } from "../player/player.js";
+import { currentRoute, linkTo, linkToBoard, linkToTable, onRoute } from "../page/route.js";
+import { describeRules } from "../text/rules.js";
+import { restarter } from "../page/scope.js";
 import { enableSearch } from "./search.js";
 import { showStandings } from "./standings.js";
 import { describeTable, whyNoTable } from "./table-choice.js";
@@ -60,7 +60,7 @@ export function showBoard(name, at, admin, signal) {
 
 /**
  * Shows whichever table the URL names. The switch outlives each, so that its options stay while it is in use.
- * @param {Omit<import("./model.js").Board, "table">} whole
+ * @param {Omit<import("../client/model.js").Board, "table">} whole
  * @param {boolean} admin
  * @param {AbortSignal} signal
  */
@@ -90,7 +90,7 @@ function showMissing(reason, exit, href) {
   showScreen("missing");
 }
 
-/** @param {import("./model.js").Board} board */
+/** @param {import("../client/model.js").Board} board */
 function showTitle({ name, settings, table }) {
   const title = settings.title || name;
   const suffix = table ? ` · ${describeTable(table)}` : "";
@@ -99,7 +99,7 @@ function showTitle({ name, settings, table }) {
 }
 
 /**
- * @param {import("./model.js").Board} board
+ * @param {import("../client/model.js").Board} board
  * @param {boolean} admin
  * @param {AbortSignal} signal
  */

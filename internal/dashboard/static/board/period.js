@@ -1,14 +1,14 @@
 // The period on show: the time left in it, and links to its neighbours.
-import { part, setLink, setText } from "./dom.js";
-import { formatDuration } from "./format.js";
-import { linkTo, onRoute } from "./route.js";
-import { every } from "./scope.js";
+import { part, setLink, setText } from "../page/dom.js";
+import { formatDuration } from "../text/format.js";
+import { linkTo, onRoute } from "../page/route.js";
+import { every } from "../page/scope.js";
 
 const spanFormat = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
 
 /**
- * @param {import("./model.js").Period | null} shown
- * @param {import("./model.js").Period} current
+ * @param {import("../client/model.js").Period | null} shown
+ * @param {import("../client/model.js").Period} current
  * @param {AbortSignal} signal
  */
 export function showPeriod(shown, current, signal) {

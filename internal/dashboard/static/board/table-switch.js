@@ -1,11 +1,11 @@
 // The control that switches between a board's tables.
-import { poll, request } from "./api.js";
-import { el, keyedList, part } from "./dom.js";
-import { currentRoute, linkToTable, navigate, onRoute } from "./route.js";
+import { poll, request } from "../client/api.js";
+import { el, keyedList, part } from "../page/dom.js";
+import { currentRoute, linkToTable, navigate, onRoute } from "../page/route.js";
 import { describeTable } from "./table-choice.js";
 
-/** @typedef {import("./model.js").Table} Table */
-/** @typedef {Omit<import("./model.js").Board, "table">} Board */
+/** @typedef {import("../client/model.js").Table} Table */
+/** @typedef {Omit<import("../client/model.js").Board, "table">} Board */
 
 const query = `query Values($name: String!, $at: Time, $segment: String!) {
   leaderboard(name: $name, at: $at) { segmentValues(name: $segment, first: 1000) { value } }

@@ -1,17 +1,17 @@
 // Chooses which rows the table shows, keeps them current, and pages through them.
-import { poll } from "./api.js";
-import { part, setLink, setText } from "./dom.js";
-import { formatNumber } from "./format.js";
-import { pageFields } from "./model.js";
-import { linkTo, onRoute } from "./route.js";
-import { restarter } from "./scope.js";
-import { subscribe } from "./socket.js";
+import { poll } from "../client/api.js";
+import { part, setLink, setText } from "../page/dom.js";
+import { formatNumber } from "../text/format.js";
+import { pageFields } from "../client/model.js";
+import { linkTo, onRoute } from "../page/route.js";
+import { restarter } from "../page/scope.js";
+import { subscribe } from "../client/socket.js";
 import { formatEntrants, readTable } from "./table-choice.js";
 import { createTable } from "./table.js";
 
-/** @typedef {import("./model.js").Board} Board */
-/** @typedef {import("./model.js").Page} Page */
-/** @typedef {import("./route.js").Route} Route */
+/** @typedef {import("../client/model.js").Board} Board */
+/** @typedef {import("../client/model.js").Page} Page */
+/** @typedef {import("../page/route.js").Route} Route */
 
 // The throttle lets one slide finish before the next begins.
 const liveRows = `subscription Rows($name: String!, $rows: Int!, $player: ID, $table: TableInput) {
