@@ -3,7 +3,7 @@ import { showBoardList } from "./page/board-list.js";
 import { showBoard } from "./board/board.js";
 import { onRoute } from "./page/route.js";
 import { restarter } from "./page/scope.js";
-import { watchRights } from "./page/sign-in.js";
+import { watchViewer } from "./page/sign-in.js";
 import { connect } from "./client/socket.js";
 
 const pageLife = new AbortController().signal;
@@ -15,15 +15,15 @@ onRoute(pageLife, ({ bare, theme, background, rows }) => {
 });
 
 const restartPage = restarter(pageLife);
-watchRights((rights) =>
-  restartPage(rights, (signal) => {
-    dataset.role = rights.admin ? "admin" : "visitor";
+watchViewer((viewer) =>
+  restartPage(viewer, (signal) => {
+    dataset.role = viewer.role === "ADMIN" ? "admin" : "visitor";
     const restartList = restarter(signal);
     const restartBoard = restarter(signal);
     onRoute(signal, ({ board, at, bare }) => {
       const needsList = !bare || !board;
-      restartList(needsList, (signal) => needsList && showBoardList(signal));
-      restartBoard([board, at, bare], (signal) => board && showBoard(board, at, rights.admin, signal));
+      restartList(needsList, (signal) => needsList && showBoardList(viewer, signal));
+      restartBoard([board, at, bare], (signal) => board && showBoard(board, at, viewer, signal));
     });
   }),
 );

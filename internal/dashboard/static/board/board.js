@@ -1,13 +1,13 @@
 // One board in one period: its header, and the panels that make up its page.
-import { ApiError, poll, request } from "../client/api.js";
-import { showBans } from "../manage/bans.js";
-import { deleteBoard, resetBoard } from "../manage/board-actions.js";
+import { ApiError, request } from "../client/api.js";
+import { poll } from "../client/poll.js";
+import { rightsOn } from "../client/viewer.js";
+import { showControls } from "../manage/controls.js";
 import { createChart } from "./chart.js";
 import { el, fill, part, setLink, setText, showScreen } from "../page/dom.js";
 import { settingsFields } from "../client/model.js";
 import { showMoves } from "./moves.js";
 import { showPeriod } from "./period.js";
-import { submitScore } from "../manage/player-actions.js";
 import { showPlayer } from "../player/player.js";
 import { currentRoute, linkTo, linkToBoard, linkToTable, onRoute } from "../page/route.js";
 import { describeRules } from "../text/rules.js";
@@ -18,17 +18,17 @@ import { describeTable, whyNoTable } from "./table-choice.js";
 import { showTableSwitch } from "./table-switch.js";
 
 const query = `query Board($name: String!, $at: Time) {
-  shown: leaderboard(name: $name, at: $at) { settings { ${settingsFields} } period { start end } }
+  shown: leaderboard(name: $name, at: $at) { settings { ${settingsFields} } period { start end } finalAt followers { name } }
   current: leaderboard(name: $name) { period { start end } }
 }`;
 
 /**
  * @param {string} name
  * @param {string | null} at
- * @param {boolean} admin
+ * @param {import("../client/viewer.js").Viewer} viewer
  * @param {AbortSignal} signal
  */
-export function showBoard(name, at, admin, signal) {
+export function showBoard(name, at, viewer, signal) {
   const restartTables = restarter(signal);
   const restartPeriod = restarter(signal);
 
@@ -41,7 +41,7 @@ export function showBoard(name, at, admin, signal) {
     }
   }
 
-  poll(3000, signal, read, ({ shown, current, refusal }) => {
+  poll({ idleMs: 3000 }, signal, read, ({ shown, current, refusal }) => {
     if (!shown || !current) {
       const reason = refusal ?? `There is no board named ${name}, or reading it needs a key.`;
       restartTables(reason, () =>
@@ -52,8 +52,10 @@ export function showBoard(name, at, admin, signal) {
       return;
     }
     const ended = shown.period?.start !== current.period?.start;
-    const board = { name, settings: shown.settings, at: ended ? at : null };
-    restartTables(board, (signal) => showTables(board, admin, signal));
+    const { settings, period, finalAt, followers } = shown;
+    const may = rightsOn(viewer, name);
+    const board = { name, settings, at: ended ? at : null, period, finalAt, hasFollowers: followers.length > 0, may };
+    restartTables(board, (signal) => showTables(board, signal));
     restartPeriod([shown.period, current.period], (signal) => showPeriod(shown.period, current.period, signal));
   });
 }
@@ -61,17 +63,16 @@ export function showBoard(name, at, admin, signal) {
 /**
  * Shows whichever table the URL names. The switch outlives each, so that its options stay while it is in use.
  * @param {Omit<import("../client/model.js").Board, "table">} whole
- * @param {boolean} admin
  * @param {AbortSignal} signal
  */
-function showTables(whole, admin, signal) {
+function showTables(whole, signal) {
   const restartPanels = restarter(signal);
   onRoute(signal, ({ table }) =>
     restartPanels(table, (signal) => {
       const board = { ...whole, table };
       const reason = whyNoTable(board);
       if (reason) showMissing(reason, "Show all players", linkToTable(null));
-      else showPanels(board, admin, signal);
+      else showPanels(board, signal);
     }),
   );
   if (!currentRoute().bare) showTableSwitch(whole, signal);
@@ -100,22 +101,17 @@ function showTitle({ name, settings, table }) {
 
 /**
  * @param {import("../client/model.js").Board} board
- * @param {boolean} admin
  * @param {AbortSignal} signal
  */
-function showPanels(board, admin, signal) {
+function showPanels(board, signal) {
   showTitle(board);
   part("board").dataset.format = board.settings.format;
   const rules = describeRules(board.settings).map((rule) => el("li", {}, rule));
   fill(part("rules"), el("li", {}, el("code", {}, board.name)), ...rules);
   part("feed").hidden = Boolean(board.at);
-  part("submit-score").hidden = Boolean(board.at || board.table?.teams);
-  // Under one segment's rows, these two would seem to act on that table alone.
-  part("reset-board").hidden = Boolean(board.at || board.table);
-  part("delete-board").hidden = Boolean(board.table);
   showScreen("board");
 
-  const noteMove = showStandings(board, signal);
+  const { noteMove, shownVersion } = showStandings(board, signal);
   if (!board.at) showMoves(board, noteMove, signal);
   if (currentRoute().bare) return;
 
@@ -129,9 +125,5 @@ function showPanels(board, admin, signal) {
     });
   });
   enableSearch(board, signal);
-  part("banned").hidden = true;
-  if (admin && !board.table?.teams) showBans(board, signal);
-  part("submit-score").onclick = () => submitScore(board, currentRoute().player);
-  part("reset-board").onclick = () => resetBoard(board.name);
-  part("delete-board").onclick = () => deleteBoard(board.name);
+  showControls(board, shownVersion, signal);
 }

@@ -1,5 +1,5 @@
 // The histogram of scores: one `count` per bar, so its cost does not grow with the board.
-import { poll } from "../client/api.js";
+import { poll } from "../client/poll.js";
 import { splitIntoBins, toScoreText, toUnits } from "./bins.js";
 import { el, fill, keyedList, part } from "../page/dom.js";
 import { displayScore } from "../text/scores.js";
@@ -78,5 +78,5 @@ export function createChart(board) {
   }
   show([]);
   return (/** @type {string | null} */ playerId, /** @type {AbortSignal} */ signal) =>
-    poll(3000, signal, () => readBars(board, playerId), show);
+    poll({ busyMs: 10_000 }, signal, () => readBars(board, playerId), show);
 }

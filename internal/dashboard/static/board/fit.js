@@ -5,7 +5,7 @@ import { currentRoute } from "../page/route.js";
 const mostPasses = 3;
 
 /** The full page scrolls sideways to the tiebreakers. The bare view cannot, so there they have to fit too. */
-export function fitTimes() {
+function fit() {
   const table = part("table");
   table.style.removeProperty("--fit");
   const last = currentRoute().bare ? table : /** @type {Element} */ (table.querySelector("th.score"));
@@ -17,4 +17,14 @@ export function fitTimes() {
     fit *= (0.98 * room) / needed;
     table.style.setProperty("--fit", String(fit));
   }
+}
+
+/**
+ * Returns a function to call after the rows have changed.
+ * @param {AbortSignal} signal
+ */
+export function keepFitted(signal) {
+  addEventListener("resize", fit, { signal });
+  signal.addEventListener("abort", () => part("table").style.removeProperty("--fit"));
+  return fit;
 }

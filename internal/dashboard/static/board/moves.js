@@ -1,5 +1,5 @@
 // The feed of recent moves.
-import { refresh } from "../client/api.js";
+import { noteChange, refresh } from "../client/poll.js";
 import { el, keyedList, part } from "../page/dom.js";
 import { formatNumber, nameOf, shift } from "../text/format.js";
 import { playerOf } from "../client/model.js";
@@ -45,6 +45,7 @@ export function showMoves({ name, settings, table }, onMove, signal) {
   subscribe(signal, query, variables, (/** @type {{rankChanged: Change}} */ { rankChanged: change }) => {
     const opening = after === null;
     after = change.version;
+    if (!opening) noteChange();
     const start = change.period ? Date.parse(change.period.start) : currentStart;
     if (change.player && start < currentStart) return; // a correction in an ended period
     currentStart = Math.max(start, currentStart);

@@ -1,5 +1,5 @@
 // Chooses which rows the table shows, keeps them current, and pages through them.
-import { poll } from "../client/api.js";
+import { poll } from "../client/poll.js";
 import { part, setLink, setText } from "../page/dom.js";
 import { formatNumber } from "../text/format.js";
 import { pageFields } from "../client/model.js";
@@ -34,9 +34,10 @@ const rowsAround = {
 export function showStandings(board, signal) {
   const table = createTable(board, signal);
   const restart = restarter(signal);
-  const nothing = { nodes: [], totalCount: 0, pageInfo: { hasNextPage: false } };
+  const nothing = { nodes: [], totalCount: 0, version: 0, pageInfo: { hasNextPage: false } };
   showPager(board, nothing, { player: null, page: 1, rows: 0 });
   part("no-rows").hidden = true;
+  let version = 0;
 
   onRoute(signal, (route) =>
     restart([route.player, route.page, route.rows], (signal) => {
@@ -44,11 +45,12 @@ export function showStandings(board, signal) {
       watchRows(board, route, signal, (page) => {
         table.show(page.nodes, route.player, !first);
         first = false;
+        version = page.version;
         showPager(board, page, route);
       });
     }),
   );
-  return table.noteMove;
+  return { noteMove: table.noteMove, shownVersion: () => version };
 }
 
 /**
@@ -69,7 +71,7 @@ function watchRows(board, { player, page, rows }, signal, show) {
     player
       ? readTable(board, rowsAround, { rows, player })
       : readTable(board, rowsByOffset, { rows, offset: (page - 1) * rows });
-  poll(at ? 5000 : 1000, signal, read, (found) => found && show(found.page));
+  poll({ idleMs: at ? 5000 : 1000 }, signal, read, (found) => found && show(found.page));
 }
 
 /**

@@ -1,5 +1,6 @@
 // The control that switches between a board's tables.
-import { poll, request } from "../client/api.js";
+import { request } from "../client/api.js";
+import { poll } from "../client/poll.js";
 import { el, keyedList, part } from "../page/dom.js";
 import { currentRoute, linkToTable, navigate, onRoute } from "../page/route.js";
 import { describeTable } from "./table-choice.js";
@@ -55,7 +56,7 @@ export function showTableSwitch(board, signal) {
   }
   onRoute(signal, show);
   poll(
-    5000,
+    { idleMs: 5000 },
     signal,
     () => readSegmentTables(board),
     (tables) => {

@@ -1,10 +1,10 @@
 // The table's rows, which slide to their new places and show how far they moved.
 import { el, fill, keyedList, part } from "../page/dom.js";
-import { fitTimes } from "./fit.js";
+import { keepFitted } from "./fit.js";
 import { age, formatNumber, identity, shift } from "../text/format.js";
 import { playerOf } from "../client/model.js";
 import { linkToPlayer } from "../page/route.js";
-import { displayEntry, displayTiebreakers, isTimed } from "../text/scores.js";
+import { displayEntry, displayTiebreakers } from "../text/scores.js";
 
 /** @typedef {import("../client/model.js").Entry} Entry */
 /** @typedef {{entry: Entry, tied: boolean, followed: boolean, moving: boolean}} Row */
@@ -43,9 +43,7 @@ export function createTable({ settings, table }, signal) {
     (row) => createRow(settings, origins.get(row.entry.playerId)),
   );
   let rowsById = showRows([]);
-  const fit = () => isTimed(settings) && fitTimes();
-  addEventListener("resize", fit, { signal });
-  signal.addEventListener("abort", () => part("table").style.removeProperty("--fit"));
+  const fit = keepFitted(signal);
 
   return {
     /**

@@ -27,9 +27,36 @@ export const playerOf = ({ playerId, player }) => ({ playerId, name: player.name
  * @typedef {object} Page
  * @property {Entry[]} nodes
  * @property {number} totalCount
+ * @property {number} version
  * @property {{hasNextPage: boolean}} pageInfo
  */
-export const pageFields = `nodes { ${entryFields} } totalCount pageInfo { hasNextPage }`;
+export const pageFields = `nodes { ${entryFields} } totalCount version pageInfo { hasNextPage }`;
+
+/**
+ * @typedef {object} Run
+ * @property {string} id
+ * @property {Player} player
+ * @property {string} scoreText
+ * @property {ExactNumber[]} tiebreakers
+ * @property {string} achievedAt
+ * @property {"COUNTED" | "PENDING" | "VOID"} status
+ * @property {string | null} reason
+ */
+export const runFields = "id player { playerId name } scoreText tiebreakers achievedAt status reason";
+
+/** @typedef {{player: Player, reason: string | null, at: string}} Ban */
+export const banFields = "player { playerId name } reason at";
+
+/** @typedef {{name: string, promote: number, demote: number}} Division */
+
+/**
+ * @typedef {object} Tier
+ * @property {string} name
+ * @property {number | null} rank
+ * @property {number | null} percent
+ * @property {ExactNumber | null} score
+ * @property {string | null} division
+ */
 
 /**
  * @typedef {object} Settings
@@ -44,13 +71,21 @@ export const pageFields = `nodes { ${entryFields} } totalCount pageInfo { hasNex
  * @property {{name: string, order: "DESC" | "ASC", decimals: number}[]} tiebreakers
  * @property {{name: string, teams: object | null}[]} segments
  * @property {"PUBLIC" | "PLAYERS" | "PRIVATE"} visibility
+ * @property {string | null} opensAt
+ * @property {string | null} closesAt
+ * @property {string | null} source
+ * @property {{size: number, divisions: Division[]} | null} league
+ * @property {boolean} keepRuns
+ * @property {Tier[]} tiers
+ * @property {number | null} finalAfter
  */
 export const settingsFields = `id title order aggregation ranks decimals format minScore maxScore visibility
-  tiebreakers { name order decimals } segments { name teams { least } }`;
+  tiebreakers { name order decimals } segments { name teams { least } } opensAt closesAt source keepRuns finalAfter
+  league { size divisions { name promote demote } } tiers { name rank percent score division }`;
 
 /**
  * A `TableInput`, with one field set, or null for the whole table.
- * @typedef {{segment?: {name: string, value: string}, teams?: string} | null} Table
+ * @typedef {{segment?: {name: string, value: string}, teams?: string, leagueOf?: string} | null} Table
  */
 
 /**
@@ -60,4 +95,8 @@ export const settingsFields = `id title order aggregation ranks decimals format 
  * @property {Settings} settings
  * @property {Table} table
  * @property {string | null} at an instant of an ended period, or null for the current one
+ * @property {Period | null} period
+ * @property {string | null} finalAt
+ * @property {boolean} hasFollowers
+ * @property {import("./viewer.js").Rights} may
  */

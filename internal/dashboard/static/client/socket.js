@@ -1,5 +1,5 @@
 // Subscriptions, over one graphql-transport-ws socket that reconnects for as long as the page is open.
-import { refresh } from "./api.js";
+import { refresh } from "./poll.js";
 import { authorization, dropRefusedCredential } from "./credential.js";
 import { parseExactly } from "./json.js";
 import { disconnected, report } from "./status.js";

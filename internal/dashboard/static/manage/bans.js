@@ -1,6 +1,7 @@
 // The list of banned players, for admins.
-import { poll, refresh, request } from "../client/api.js";
-import { el, keyedList, part } from "../page/dom.js";
+import { request } from "../client/api.js";
+import { poll, refresh } from "../client/poll.js";
+import { el, keyedList } from "../page/dom.js";
 import { nameOf } from "../text/format.js";
 import { unbanPlayer } from "./player-actions.js";
 
@@ -29,8 +30,12 @@ async function readBans(name, pages) {
  * @param {import("../client/model.js").Board} board
  * @param {AbortSignal} signal
  */
-export function showBans(board, signal) {
-  const showItems = keyedList(part("bans"), JSON.stringify, (/** @type {Ban} */ { player, reason }) => {
+export function bansPanel(board, signal) {
+  const list = el("ul", { id: "bans" });
+  const moreButton = el("button", { className: "quiet" }, "More bans");
+  const heading = el("h2", {}, "Banned players");
+  const panel = el("section", { id: "banned", className: "card panel", hidden: true }, heading, list, moreButton);
+  const showItems = keyedList(list, JSON.stringify, (/** @type {Ban} */ { player, reason }) => {
     const name = el("bdi", { className: "name" }, nameOf(player));
     const who = el("span", { className: "names" }, name, " ", reason && el("bdi", { className: "id" }, reason));
     const onclick = () => unbanPlayer(board, player);
@@ -38,13 +43,14 @@ export function showBans(board, signal) {
   });
   let pages = 1;
   const read = () => readBans(board.name, pages);
-  poll(5000, signal, read, ({ bans, more }) => {
+  poll({ idleMs: 5000 }, signal, read, ({ bans, more }) => {
     showItems(bans);
-    part("banned").hidden = bans.length === 0;
-    part("more-bans").hidden = !more;
+    panel.hidden = bans.length === 0;
+    moreButton.hidden = !more;
   });
-  part("more-bans").onclick = () => {
+  moreButton.onclick = () => {
     pages++;
     refresh();
   };
+  return panel;
 }

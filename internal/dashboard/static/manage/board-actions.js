@@ -5,13 +5,14 @@ import { toast } from "../page/dom.js";
 import { linkToBoard, navigate } from "../page/route.js";
 import { ruleLabels } from "../text/rules.js";
 
-export function createBoard() {
+/** @param {import("../client/viewer.js").Viewer} viewer */
+export function createBoard(viewer) {
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   ask({
     title: "New board",
     description: `Only the title, format, rounding and visibility can be changed later. Periods follow the clock in ${timeZone}.`,
     fields: [
-      textField("name", "Name in the API", { required: true, placeholder: "high-scores" }),
+      textField("name", "Name in the API", { required: true, placeholder: "high-scores", value: viewer.prefix ?? "" }),
       textField("title", "Title (optional)", { placeholder: "High scores" }),
       choiceField("order", "Order", ruleLabels.order),
       choiceField("aggregation", "Several scores", ruleLabels.aggregation),

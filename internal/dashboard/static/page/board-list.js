@@ -1,5 +1,6 @@
 // The list of boards, and the welcome when there is none.
-import { poll, refresh, request } from "../client/api.js";
+import { request } from "../client/api.js";
+import { poll, refresh } from "../client/poll.js";
 import { createBoard } from "../manage/board-actions.js";
 import { el, keyedList, part, setText, showScreen } from "./dom.js";
 import { formatPlayers } from "../text/format.js";
@@ -43,8 +44,11 @@ function createItem() {
   };
 }
 
-/** @param {AbortSignal} signal */
-export function showBoardList(signal) {
+/**
+ * @param {import("../client/viewer.js").Viewer} viewer
+ * @param {AbortSignal} signal
+ */
+export function showBoardList(viewer, signal) {
   const showItems = keyedList(part("boards"), (/** @type {Summary} */ board) => board.name, createItem);
   let pages = 1;
   /** @type {Summary[] | undefined} */
@@ -66,7 +70,7 @@ export function showBoardList(signal) {
     else refresh();
   });
   poll(
-    3000,
+    { idleMs: 3000 },
     signal,
     () => readBoards(pages),
     (list) => {
@@ -79,5 +83,5 @@ export function showBoardList(signal) {
     pages++;
     refresh();
   };
-  part("new-board").onclick = part("first-board").onclick = createBoard;
+  part("new-board").onclick = part("first-board").onclick = () => createBoard(viewer);
 }

@@ -1,5 +1,5 @@
 // Modal forms. The browser's own dialog keeps the focus inside, closes on Escape and gives the focus back.
-import { refresh } from "../client/api.js";
+import { refresh } from "../client/poll.js";
 import { el } from "./dom.js";
 
 /**

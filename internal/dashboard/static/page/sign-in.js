@@ -1,42 +1,26 @@
 // Signing in and out, and finding what the visitor may do.
-import { ApiError, poll, request } from "../client/api.js";
+import { readViewer } from "../client/viewer.js";
+import { poll } from "../client/poll.js";
 import { authorization, setCredential } from "../client/credential.js";
 import { ask, textField } from "./dialog.js";
 import { part, toast } from "./dom.js";
 
 /**
- * The API has no "who am I", but a profile needs a credential or an open server, and bans need an admin.
- * A server key passes while there is no board; the server still refuses what it may not do.
- * @param {string} [candidate]
- */
-async function isAdmin(candidate) {
-  const query = `query Rights { player(playerId: "-") { id } leaderboards(first: 1) { nodes { bans(first: 1) { at } } } }`;
-  try {
-    await request(query, {}, candidate);
-    return true;
-  } catch (error) {
-    const code = error instanceof ApiError && error.code;
-    if (code === "FORBIDDEN" || (code === "UNAUTHENTICATED" && !candidate)) return false;
-    throw error;
-  }
-}
-
-/**
  * Calls `show` once the visitor's rights are known, and again after signing in or out and after reconnecting,
  * since the server may have come back with other keys.
- * @param {(rights: {admin: boolean, bearer: unknown}) => void} show
+ * @param {(viewer: import("../client/viewer.js").Viewer) => void} show
  */
-export function watchRights(show) {
+export function watchViewer(show) {
   let asking = new AbortController();
   function askUntilAnswered() {
     asking.abort();
     asking = new AbortController();
-    poll(2000, asking.signal, isAdmin, (admin) => {
+    poll({ idleMs: 2000 }, asking.signal, readViewer, (viewer) => {
       asking.abort();
       const bearer = authorization();
-      part("sign-in").hidden = admin || Boolean(bearer);
+      part("sign-in").hidden = viewer.role === "ADMIN" || Boolean(bearer);
       part("sign-out").hidden = !bearer;
-      show({ admin, bearer });
+      show(viewer);
     });
   }
   addEventListener("credential", askUntilAnswered);
@@ -52,8 +36,8 @@ part("sign-in").onclick = () =>
     fields: [textField("key", "Admin key", { type: "password", required: true, pattern: "\\s*[ -~]*[!-~]\\s*" })],
     action: "Sign in",
     async run({ key }) {
-      const admin = await isAdmin(key);
+      const { role } = await readViewer(key);
       setCredential(key);
-      if (!admin) toast("Signed in for reading only: that is not an admin key.");
+      if (role !== "ADMIN") toast("Signed in for reading only: that is not an admin key.");
     },
   });

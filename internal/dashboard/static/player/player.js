@@ -1,9 +1,9 @@
 // The card of the followed player or team.
-import { poll } from "../client/api.js";
+import { poll } from "../client/poll.js";
 import { el, fill, part, setLink, setText } from "../page/dom.js";
 import { formatNumber, identity } from "../text/format.js";
 import { entryFields, playerOf } from "../client/model.js";
-import { banPlayer, correctScore, removeEntry } from "../manage/player-actions.js";
+import { playerButtons } from "../manage/controls.js";
 import { linkToPlayer } from "../page/route.js";
 import { displayEntry } from "../text/scores.js";
 import { subscribe } from "../client/socket.js";
@@ -28,7 +28,6 @@ export function showPlayer(board, playerId, signal) {
   part("player").hidden = true;
   if (!playerId) return;
   part("player").ariaLabel = board.table?.teams ? "Followed team" : "Followed player";
-  part("player-actions").hidden = Boolean(board.table?.teams);
   setLink("unfollow", linkToPlayer(null));
   /** @type {import("../client/model.js").Player} */
   let player = { playerId, name: null };
@@ -46,17 +45,13 @@ export function showPlayer(board, playerId, signal) {
       ...Object.entries(figures).map(([label, value]) => el("div", {}, el("dt", {}, label), el("dd", {}, value))),
     );
     setText(part("player-metadata"), entry?.metadata ? JSON.stringify(entry.metadata, null, 2) : "");
-
-    part("correct").hidden = part("remove").hidden = !entry;
-    part("correct").onclick = () => entry && correctScore(board, entry);
-    part("remove").onclick = () => entry && removeEntry(board, entry);
-    part("ban").onclick = () => banPlayer(board, player);
+    fill(part("player-actions"), ...playerButtons(board, player, entry ?? null, null));
   }
 
   const { name, at, table } = board;
   if (at) {
     const read = () => readTable(board, pastStanding, { playerId });
-    poll(5000, signal, read, (found) => show(found?.entry));
+    poll({ idleMs: 5000 }, signal, read, (found) => show(found?.entry));
   } else {
     const variables = () => ({ name, playerId, table });
     subscribe(signal, liveStanding, variables, (data) => show(data.playerRankChanged.entry));
