@@ -1,26 +1,35 @@
-// One board in one period: its header, and the panels that make up its page.
+// One board in one period: finds it, and starts the panels that make up its page.
 import { ApiError, request } from "../client/api.js";
+import { settingsFields } from "../client/model.js";
 import { poll } from "../client/poll.js";
 import { rightsOn } from "../client/viewer.js";
 import { showControls } from "../manage/controls.js";
+import { part, setLink, setText, showScreen } from "../page/dom.js";
+import { currentRoute, linkTo, linkToBoard, linkToTable, onRoute } from "../page/route.js";
+import { restarter } from "../page/scope.js";
+import { showCard } from "../player/card.js";
 import { createChart } from "./chart.js";
-import { el, fill, part, setLink, setText, showScreen } from "../page/dom.js";
-import { settingsFields } from "../client/model.js";
+import { showFamily } from "./family.js";
+import { watchFeed } from "./feed.js";
+import { showHeader } from "./header.js";
 import { showMoves } from "./moves.js";
 import { showPeriod } from "./period.js";
-import { showPlayer } from "../player/player.js";
-import { currentRoute, linkTo, linkToBoard, linkToTable, onRoute } from "../page/route.js";
-import { describeRules } from "../text/rules.js";
-import { restarter } from "../page/scope.js";
 import { enableSearch } from "./search.js";
 import { showStandings } from "./standings.js";
-import { describeTable, whyNoTable } from "./table-choice.js";
+import { whyNoTable } from "./table-choice.js";
 import { showTableSwitch } from "./table-switch.js";
+import { showTiers } from "./tiers.js";
+
+/** @typedef {import("../client/model.js").Board} Board */
 
 const query = `query Board($name: String!, $at: Time) {
   shown: leaderboard(name: $name, at: $at) { settings { ${settingsFields} } period { start end } finalAt followers { name } }
   current: leaderboard(name: $name) { period { start end } }
 }`;
+
+// Subscriptions stay open while the store is away, so this poll is also what notices that.
+const pace = { busyMs: 10_000, idleMs: 15_000 };
+const paceWhileMissing = 5000;
 
 /**
  * @param {string} name
@@ -41,7 +50,7 @@ export function showBoard(name, at, viewer, signal) {
     }
   }
 
-  poll({ idleMs: 3000 }, signal, read, ({ shown, current, refusal }) => {
+  const readAgain = poll(pace, signal, read, ({ shown, current, refusal }) => {
     if (!shown || !current) {
       const reason = refusal ?? `There is no board named ${name}, or reading it needs a key.`;
       restartTables(reason, () =>
@@ -49,20 +58,23 @@ export function showBoard(name, at, viewer, signal) {
           ? showMissing(reason, "Show the current period", linkTo({ at: null }))
           : showMissing(reason, "Show all boards", linkToBoard(null)),
       );
+      readAgain(paceWhileMissing);
       return;
     }
-    const ended = shown.period?.start !== current.period?.start;
     const { settings, period, finalAt, followers } = shown;
-    const may = rightsOn(viewer, name);
-    const board = { name, settings, at: ended ? at : null, period, finalAt, hasFollowers: followers.length > 0, may };
+    const ended = period?.start !== current.period?.start;
+    const board = {
+      ...{ name, settings, finalAt, at: ended ? at : null, period, hasFollowers: followers.length > 0 },
+      ...{ viewer, may: rightsOn(viewer, name) },
+    };
     restartTables(board, (signal) => showTables(board, signal));
-    restartPeriod([shown.period, current.period], (signal) => showPeriod(shown.period, current.period, signal));
+    restartPeriod([board, current.period], (signal) => showPeriod(board, current.period, signal));
   });
 }
 
 /**
- * Shows whichever table the URL names. The switch outlives each, so that its options stay while it is in use.
- * @param {Omit<import("../client/model.js").Board, "table">} whole
+ * Shows whichever table the URL names. The switches outlive each, so that their options stay while they are in use.
+ * @param {Omit<Board, "table">} whole
  * @param {AbortSignal} signal
  */
 function showTables(whole, signal) {
@@ -75,7 +87,9 @@ function showTables(whole, signal) {
       else showPanels(board, signal);
     }),
   );
-  if (!currentRoute().bare) showTableSwitch(whole, signal);
+  if (currentRoute().bare) return;
+  showTableSwitch(whole, signal);
+  showFamily(whole, signal);
 }
 
 /**
@@ -91,39 +105,34 @@ function showMissing(reason, exit, href) {
   showScreen("missing");
 }
 
-/** @param {import("../client/model.js").Board} board */
-function showTitle({ name, settings, table }) {
-  const title = settings.title || name;
-  const suffix = table ? ` · ${describeTable(table)}` : "";
-  document.title = `${title}${suffix} · Tiebreak`;
-  fill(part("title"), el("bdi", {}, title), suffix && el("bdi", { className: "table-name" }, suffix));
-}
-
 /**
- * @param {import("../client/model.js").Board} board
+ * @param {Board} board
  * @param {AbortSignal} signal
  */
 function showPanels(board, signal) {
-  showTitle(board);
-  part("board").dataset.format = board.settings.format;
-  const rules = describeRules(board.settings).map((rule) => el("li", {}, rule));
-  fill(part("rules"), el("li", {}, el("code", {}, board.name)), ...rules);
-  part("feed").hidden = Boolean(board.at);
+  showHeader(board, signal);
   showScreen("board");
+  const standings = showStandings(board, signal);
+  if (currentRoute().bare) {
+    watchFeed(board, signal, standings.explain);
+    return;
+  }
 
-  const { noteMove, shownVersion } = showStandings(board, signal);
-  if (!board.at) showMoves(board, noteMove, signal);
-  if (currentRoute().bare) return;
-
+  const addMove = showMoves(board, signal);
+  watchFeed(board, signal, (change) => {
+    standings.explain(change);
+    addMove(change);
+  });
   const restartPlayer = restarter(signal);
   const showChart = createChart(board);
   onRoute(signal, ({ player }) => {
     setLink("bare", linkTo({ view: "bare" }));
     restartPlayer(player, (signal) => {
-      showPlayer(board, player, signal);
+      showCard(board, player, standings.onFollowedEntry, signal);
       showChart(player, signal);
     });
   });
+  showTiers(board);
   enableSearch(board, signal);
-  showControls(board, shownVersion, signal);
+  showControls(board, standings.shownVersion, signal);
 }

@@ -1,31 +1,37 @@
-// The period on show: the time left in it, and links to its neighbours.
+// The period on show: the time left in it, whether it is final, and links to its neighbours.
+import { now } from "../client/server-time.js";
 import { part, setLink, setText } from "../page/dom.js";
-import { formatDuration } from "../text/format.js";
 import { linkTo, onRoute } from "../page/route.js";
 import { every } from "../page/scope.js";
+import { formatTimeLeft } from "../text/format.js";
 
 const spanFormat = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
 
 /**
- * @param {import("../client/model.js").Period | null} shown
+ * @param {Omit<import("../client/model.js").Board, "table">} board
  * @param {import("../client/model.js").Period} current
  * @param {AbortSignal} signal
  */
-export function showPeriod(shown, current, signal) {
-  part("period").hidden = !shown;
-  if (!shown) return;
-  const [start, end] = [Date.parse(shown.start), Date.parse(shown.end)];
-  const ended = shown.start !== current.start;
+export function showPeriod({ period, finalAt, settings: { finalAfter } }, current, signal) {
+  part("period").hidden = !period;
+  if (!period) return;
+  const [start, end] = [Date.parse(period.start), Date.parse(period.end)];
+  const ended = period.start !== current.start;
+
+  function describe() {
+    if (!ended) return end > now() ? `${formatTimeLeft(end - now())} left` : "Ending";
+    if (finalAt) return "Final";
+    const untilFinal = finalAfter === null ? 0 : end + finalAfter * 1000 - now();
+    return untilFinal > 0 ? `Ended · final in ${formatTimeLeft(untilFinal)}` : "Ended";
+  }
 
   setText(part("period-span"), spanFormat.formatRange(start, end));
   onRoute(signal, () => {
     setLink("earlier", linkTo({ at: new Date(start - 1).toISOString(), page: null }));
-    setLink("later", ended && linkTo({ at: shown.end === current.start ? null : shown.end, page: null }));
+    setLink("later", ended && linkTo({ at: period.end === current.start ? null : period.end, page: null }));
   });
   every(250, signal, () => {
-    const left = ended ? 0 : end - Date.now();
-    const label = left > 0 ? `${formatDuration(Math.ceil(left / 1000), 2)} left` : "Ending";
-    setText(part("period-left"), ended ? "Ended" : label);
-    /** @type {HTMLProgressElement} */ (part("period-progress")).value = 1 - left / (end - start);
+    setText(part("period-left"), describe());
+    /** @type {HTMLProgressElement} */ (part("period-progress")).value = ended ? 1 : (now() - start) / (end - start);
   });
 }

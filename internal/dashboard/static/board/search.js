@@ -1,50 +1,101 @@
-// Finding a player to follow. The API looks up ids only, so names are matched here, among the leaders.
-import { part, toast } from "../page/dom.js";
-import { nameOf } from "../text/format.js";
-import { playerOf } from "../client/model.js";
-import { linkToPlayer, navigate } from "../page/route.js";
+// Finding a player to follow. Only an exact id is followed unasked: a name may be anyone's.
+import { entryFields, playerOf } from "../client/model.js";
+import { el, fill, part, toast } from "../page/dom.js";
+import { linkToPlayer, navigate, onRoute } from "../page/route.js";
+import { formatNumber, identity } from "../text/format.js";
+import { displayEntry } from "../text/scores.js";
 import { readTable } from "./table-choice.js";
 
-const candidates = {
-  parameters: "$text: ID!",
-  fields: "entry(playerId: $text) { playerId } entries(first: 1000) { nodes { playerId player { name } } }",
+/** @typedef {import("../client/model.js").Board} Board */
+/** @typedef {import("../client/model.js").Entry} Entry */
+
+const mostShown = 10;
+const longestIdBytes = 128;
+const byNameOrId = {
+  parameters: "$text: String!, $ids: [ID!]!",
+  // Better ranked names can push an id out of the search's results.
+  fields: `among(playerIds: $ids) { nodes { ${entryFields} } }
+    search(text: $text, first: ${mostShown}) { complete nodes { ${entryFields} } }`,
 };
+const leaders = { parameters: "", fields: "entries(first: 1000) { nodes { playerId rank display player { name } } }" };
+
+const couldBeId = (/** @type {string} */ text) => new TextEncoder().encode(text).length <= longestIdBytes;
 
 /**
- * Returns the id of the best match. Text that matches nobody is taken as the id of someone yet to score.
- * @param {import("../client/model.js").Board} board
+ * @param {Board} board
  * @param {string} text
+ * @returns {Promise<{entries: Entry[], note: string}>}
  */
 async function find(board, text) {
-  const found = await readTable(board, candidates, { text });
-  if (!found || found.entry) return text;
+  const found = await readTable(board, byNameOrId, { text, ids: couldBeId(text) ? [text] : [] });
+  const others = found?.search.nodes.filter((/** @type {Entry} */ { playerId }) => playerId !== text) ?? [];
+  const entries = [...(found?.among.nodes ?? []), ...others];
+  const incomplete = found?.search.complete === false ? "There may be more: type more of the name." : "";
+  if (entries.length > 0) return { entries, note: incomplete };
 
-  /** @type {import("../client/model.js").Player[]} */
-  const leaders = found.entries.nodes.map(playerOf);
-  const wanted = text.toLowerCase();
-  const findBy = (/** @type {(label: string) => boolean} */ matches) =>
-    leaders.find((player) => [nameOf(player), player.playerId].some((label) => matches(label.toLowerCase())));
-  const match = findBy((label) => label === wanted) ?? findBy((label) => label.includes(wanted));
-  return match?.playerId ?? text;
+  // The API knows no part of an id, which is all that a player without a name has.
+  /** @type {Entry[]} */
+  const top = (await readTable(board, leaders, {}))?.entries.nodes ?? [];
+  const near = top.filter(({ playerId, player }) =>
+    `${playerId} ${player.name ?? ""}`.toLowerCase().includes(text.toLowerCase()),
+  );
+  const note = near.length > 0 ? `No id or name is "${text}". These contain it:` : `Nothing here matches "${text}".`;
+  return { entries: near.slice(0, mostShown), note: incomplete || note };
 }
 
 /**
- * @param {import("../client/model.js").Board} board
+ * @param {Board} board
+ * @param {Entry} entry
+ */
+function createChoice({ settings }, entry) {
+  const standing = el("small", {}, `#${formatNumber(entry.rank)} · ${displayEntry(settings, entry)}`);
+  return el("a", { className: "identity", href: linkToPlayer(entry.playerId) }, ...identity(playerOf(entry)), standing);
+}
+
+/**
+ * @param {Board} board
  * @param {AbortSignal} signal
  */
 export function enableSearch(board, signal) {
   const form = /** @type {HTMLFormElement} */ (part("search"));
+  const choices = part("choices");
   form.player.ariaLabel = board.table?.teams ? "Find a team" : "Find a player";
-  form.player.placeholder = `${form.player.ariaLabel} by id or name`;
+  form.player.placeholder = "Name or id";
+
+  let searches = 0;
+  function close() {
+    searches++;
+    if (choices.contains(document.activeElement)) form.player.focus();
+    fill(choices);
+  }
+  onRoute(signal, () => {
+    form.reset();
+    close();
+  });
+  form.oninput = close;
+  form.onkeydown = ({ key }) => void (key === "Escape" && close());
+  addEventListener("click", ({ target }) => form.contains(/** @type {Node} */ (target)) || fill(choices), { signal });
+
   form.onsubmit = async (event) => {
     event.preventDefault();
-    const text = form.player.value.trim();
+    // Text pasted from a spreadsheet may hold tabs.
+    const text = form.player.value.replace(/\p{Cc}/gu, " ").trim();
     if (!text) return;
+    const mine = ++searches;
     try {
-      const playerId = await find(board, text);
-      if (signal.aborted) return;
-      form.reset();
-      navigate(linkToPlayer(playerId));
+      const { entries, note } = await find(board, text);
+      if (signal.aborted || mine !== searches) return;
+      if (entries.length === 1 && entries[0].playerId === text && !note) return navigate(linkToPlayer(text));
+      const mayScoreLater = couldBeId(text) && !board.at && !entries.some(({ playerId }) => playerId === text);
+      fill(
+        choices,
+        note && el("p", { role: "status" }, note),
+        ...entries.map((entry) => createChoice(board, entry)),
+        mayScoreLater &&
+          note &&
+          el("a", { href: linkToPlayer(text) }, "Wait for a score by the id ", el("bdi", {}, text)),
+      );
+      choices.querySelector("a")?.focus();
     } catch (error) {
       toast(/** @type {Error} */ (error).message);
     }

@@ -1,99 +1,74 @@
-// Chooses which rows the table shows, keeps them current, and pages through them.
-import { poll } from "../client/poll.js";
-import { part, setLink, setText } from "../page/dom.js";
-import { formatNumber } from "../text/format.js";
-import { pageFields } from "../client/model.js";
-import { linkTo, onRoute } from "../page/route.js";
+// Shows the rows that the URL asks for.
+import { part, setText } from "../page/dom.js";
+import { onRoute } from "../page/route.js";
 import { restarter } from "../page/scope.js";
-import { subscribe } from "../client/socket.js";
-import { formatEntrants, readTable } from "./table-choice.js";
+import { watchLeagueRows } from "./league.js";
+import { enableJump, showPager } from "./pager.js";
+import { watchRows } from "./rows.js";
 import { createTable } from "./table.js";
 
 /** @typedef {import("../client/model.js").Board} Board */
-/** @typedef {import("../client/model.js").Page} Page */
-/** @typedef {import("../page/route.js").Route} Route */
+/** @typedef {import("../client/model.js").Entry} Entry */
 
-// The throttle lets one slide finish before the next begins.
-const liveRows = `subscription Rows($name: String!, $rows: Int!, $player: ID, $table: TableInput) {
-  entriesChanged(leaderboard: $name, first: $rows, around: $player, throttleMs: 600, table: $table) { ${pageFields} }
-}`;
-const rowsByOffset = {
-  parameters: "$rows: Int!, $offset: Int!",
-  fields: `page: entries(first: $rows, offset: $offset) { ${pageFields} }`,
-};
-const rowsAround = {
-  parameters: "$rows: Int!, $player: ID!",
-  fields: `page: around(playerId: $player, size: $rows) { ${pageFields} }`,
-};
+const defaultRows = { full: 12, bare: 10, mostOfALeague: 50 };
 
 /**
- * Returns the table's `noteMove`.
+ * A league is shown whole, so that both of its zones are in sight.
+ * @param {Board} board
+ * @param {import("../page/route.js").Route} route
+ */
+function rowsFor({ table, settings: { league } }, { rows, bare }) {
+  if (table?.leagueOf && league) return rows ?? Math.min(league.size, defaultRows.mostOfALeague);
+  return rows ?? (bare ? defaultRows.bare : defaultRows.full);
+}
+
+/**
  * @param {Board} board
  * @param {AbortSignal} signal
  */
 export function showStandings(board, signal) {
   const table = createTable(board, signal);
   const restart = restarter(signal);
-  const nothing = { nodes: [], totalCount: 0, version: 0, pageInfo: { hasNextPage: false } };
-  showPager(board, nothing, { player: null, page: 1, rows: 0 });
-  part("no-rows").hidden = true;
+  const watch = board.table?.leagueOf ? watchLeagueRows : watchRows;
   let version = 0;
+  /** @type {(entry: Entry | null) => void} */
+  let showFollowed = () => {};
 
-  onRoute(signal, (route) =>
-    restart([route.player, route.page, route.rows], (signal) => {
+  showPager(board, { nodes: [], totalCount: 0, version }, { player: null, page: 1, rows: 1 });
+  setText(part("no-rows"), "");
+  setText(part("table-note"), "");
+
+  onRoute(signal, (route) => {
+    const { player } = route;
+    const window = { player, page: route.page, rows: rowsFor(board, route) };
+    restart(window, (signal) => {
+      document.documentElement.style.setProperty("--rows", String(window.rows));
+      enableJump(board, window.rows, signal);
       let first = true;
-      watchRows(board, route, signal, (page) => {
-        table.show(page.nodes, route.player, !first);
+      watch(board, window, signal, (page) => {
+        table.show(page.nodes, player ?? board.table?.leagueOf ?? null, !first);
         first = false;
         version = page.version;
-        showPager(board, page, route);
+        showPager(board, page, window);
+        setText(part("no-rows"), page.nodes.length > 0 ? "" : (page.absence ?? whyNoRows(page.totalCount, player)));
+        showFollowed(page.nodes.find(({ playerId }) => playerId === player) ?? null);
       });
-    }),
-  );
-  return { noteMove: table.noteMove, shownVersion: () => version };
+    });
+  });
+
+  return {
+    explain: table.explain,
+    shownVersion: () => version,
+    /** The card takes its figures from the rows, so that the two never disagree. */
+    onFollowedEntry: (/** @type {typeof showFollowed} */ show) => void (showFollowed = show),
+  };
 }
 
 /**
- * The top of the current period, and the rows around a player in it, are pushed. Any others are polled.
- * @param {Board} board
- * @param {Route} route
- * @param {AbortSignal} signal
- * @param {(page: Page) => void} show
+ * @param {number} totalCount
+ * @param {string | null} player
  */
-function watchRows(board, { player, page, rows }, signal, show) {
-  const { name, at, table } = board;
-  if (!at && (player || page === 1)) {
-    const variables = () => ({ name, rows, player, table });
-    subscribe(signal, liveRows, variables, (data) => show(data.entriesChanged));
-    return;
-  }
-  const read = () =>
-    player
-      ? readTable(board, rowsAround, { rows, player })
-      : readTable(board, rowsByOffset, { rows, offset: (page - 1) * rows });
-  poll({ idleMs: at ? 5000 : 1000 }, signal, read, (found) => found && show(found.page));
-}
-
-/**
- * @param {Board} board
- * @param {Page} page
- * @param {Pick<Route, "player" | "page" | "rows">} route
- */
-function showPager(board, { nodes, totalCount, pageInfo }, { player, page, rows }) {
-  const linkToPage = (/** @type {number} */ number) => linkTo({ player: null, page: number > 1 ? number : null });
-  setLink("top", (Boolean(player) || page > 1) && linkToPage(1));
-  setLink("previous", page > 1 && linkToPage(Math.min(page - 1, Math.ceil(totalCount / rows))));
-  setLink("next", pageInfo.hasNextPage && linkToPage(page + 1));
-  part("previous").hidden = part("next").hidden = Boolean(player);
-
-  const skipped = (page - 1) * rows;
-  const span = `${formatNumber(skipped + 1)}–${formatNumber(skipped + nodes.length)} of `;
-  setText(
-    part("shown"),
-    totalCount === 0 ? "" : (player || nodes.length === 0 ? "" : span) + formatEntrants(board, totalCount),
-  );
-
-  part("no-rows").hidden = nodes.length > 0;
-  const absence = player ? `${player} has no entry here.` : "This page is past the end of the board.";
-  setText(part("no-rows"), totalCount === 0 ? "No scores here yet." : absence);
+function whyNoRows(totalCount, player) {
+  if (totalCount === 0) return "No scores here yet.";
+  return player ? `${player} has no entry here.` : "This page is past the end of the board.";
 }

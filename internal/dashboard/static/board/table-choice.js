@@ -1,4 +1,4 @@
-// Which of a board's tables is on show: the whole one, a segment's or the teams'.
+// Which of a board's tables is on show: the whole one, a segment's, the teams' or a league's.
 import { request } from "../client/api.js";
 import { formatNumber, formatPlayers } from "../text/format.js";
 
@@ -8,7 +8,10 @@ import { formatNumber, formatPlayers } from "../text/format.js";
 const longestValueBytes = 95;
 
 /** @param {NonNullable<Table>} table */
-export const describeTable = ({ segment, teams }) => (segment ? `${segment.name}: ${segment.value}` : `${teams} teams`);
+export function describeTable({ segment, teams, leagueOf }) {
+  if (segment) return `${segment.name}: ${segment.value}`;
+  return teams ? `${teams} teams` : `${leagueOf}'s league`;
+}
 
 /**
  * Such as "12 teams".
@@ -22,8 +25,9 @@ export const formatEntrants = ({ table }, count) =>
  * Says why the board has no such table, or returns null if it has.
  * @param {Board} board
  */
-export function whyNoTable({ name, settings: { segments }, table }) {
+export function whyNoTable({ name, settings: { segments, league }, table }) {
   if (!table) return null;
+  if (table.leagueOf) return league ? null : `The board ${name} has no leagues.`;
   const wanted = table.segment?.name ?? table.teams;
   const segment = segments.find(({ name }) => name === wanted);
   if (!segment) {
@@ -38,30 +42,36 @@ export function whyNoTable({ name, settings: { segments }, table }) {
 }
 
 /**
- * The field of `Leaderboard` that leads to a table. Its arguments are variables, so that users' text stays data.
- * @param {NonNullable<Table>} table
+ * The fields of `Leaderboard` that lead to a table. Their arguments are variables, so that users' text stays data.
+ * @param {Table} table
  */
-const pathTo = ({ segment, teams }) =>
-  segment
-    ? {
-        parameters: "$segment: String!, $value: String!",
-        field: "segment(name: $segment, value: $value)",
-        variables: { segment: segment.name, value: segment.value },
-      }
-    : { parameters: "$segment: String!", field: "teams(segment: $segment)", variables: { segment: teams } };
+function pathTo(table) {
+  if (table?.segment) {
+    const variables = { segment: table.segment.name, value: table.segment.value };
+    return {
+      declared: "$segment: String!, $value: String!",
+      steps: ["segment(name: $segment, value: $value)"],
+      variables,
+    };
+  }
+  if (table?.teams) return { declared: "$teams: String!", steps: ["teams(segment: $teams)"], variables: table };
+  if (table?.leagueOf)
+    return { declared: "$leagueOf: ID!", steps: ["league(playerId: $leagueOf)", "table"], variables: table };
+  return { declared: "", steps: [], variables: {} };
+}
 
 /**
- * Reads fields of the table and period on show. The result is null or undefined if the board is gone.
+ * Reads fields of the table and period on show. The result is null or undefined if there is no such table.
  * @param {Board} board
  * @param {{parameters: string, fields: string}} selection
  * @param {object} variables
  * @returns {Promise<any>}
  */
 export async function readTable({ name, at, table }, { parameters, fields }, variables) {
-  const path = table && pathTo(table);
-  const query = `query Table($name: String!, $at: Time, ${parameters} ${path?.parameters ?? ""}) {
-    leaderboard(name: $name, at: $at) { ${path ? `chosen: ${path.field} { ${fields} }` : fields} }
-  }`;
-  const { leaderboard } = await request(query, { name, at, ...variables, ...path?.variables });
-  return path ? leaderboard?.chosen : leaderboard;
+  const path = pathTo(table);
+  const steps = ["leaderboard(name: $name, at: $at)", ...path.steps];
+  const selection = steps.reduceRight((inner, step) => `next: ${step} { ${inner} }`, fields);
+  const query = `query Table($name: String!, $at: Time, ${parameters} ${path.declared}) { ${selection} }`;
+  const data = await request(query, { name, at, ...variables, ...path.variables });
+  return steps.reduce((outer) => outer?.next, data);
 }

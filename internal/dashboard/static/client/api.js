@@ -1,6 +1,7 @@
 // Queries and mutations, over HTTP.
 import { authorization, dropRefusedCredential } from "./credential.js";
 import { parseExactly } from "./json.js";
+import { noteServerTime } from "./server-time.js";
 import { disconnected } from "./status.js";
 
 const timeoutMs = 10_000;
@@ -32,6 +33,7 @@ export async function request(query, variables, candidate) {
       body: JSON.stringify({ query, variables }),
       signal: AbortSignal.timeout(timeoutMs),
     });
+    noteServerTime(response);
     body = parseExactly(await response.text());
   } catch {
     throw new ApiError(disconnected);

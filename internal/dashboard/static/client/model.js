@@ -13,6 +13,9 @@
  * @property {string} display
  * @property {ExactNumber[]} tiebreakers
  * @property {string} achievedAt
+ * @property {ExactNumber} [topPercent] this and the rest only on the table's rows
+ * @property {{name: string} | null} [tier]
+ * @property {{kind: string, to: string}} [zone] in a league
  */
 export const entryFields = "playerId player { name } rank scoreText display tiebreakers achievedAt";
 
@@ -28,9 +31,8 @@ export const playerOf = ({ playerId, player }) => ({ playerId, name: player.name
  * @property {Entry[]} nodes
  * @property {number} totalCount
  * @property {number} version
- * @property {{hasNextPage: boolean}} pageInfo
+ * @property {string} [absence] why it has no rows, where that needs more than the usual words
  */
-export const pageFields = `nodes { ${entryFields} } totalCount version pageInfo { hasNextPage }`;
 
 /**
  * @typedef {object} Run
@@ -71,6 +73,7 @@ export const banFields = "player { playerId name } reason at";
  * @property {{name: string, order: "DESC" | "ASC", decimals: number}[]} tiebreakers
  * @property {{name: string, teams: object | null}[]} segments
  * @property {"PUBLIC" | "PLAYERS" | "PRIVATE"} visibility
+ * @property {"EXACT" | "COMPOSITE"} encoding
  * @property {string | null} opensAt
  * @property {string | null} closesAt
  * @property {string | null} source
@@ -79,7 +82,7 @@ export const banFields = "player { playerId name } reason at";
  * @property {Tier[]} tiers
  * @property {number | null} finalAfter
  */
-export const settingsFields = `id title order aggregation ranks decimals format minScore maxScore visibility
+export const settingsFields = `id title order aggregation ranks decimals format minScore maxScore visibility encoding
   tiebreakers { name order decimals } segments { name teams { least } } opensAt closesAt source keepRuns finalAfter
   league { size divisions { name promote demote } } tiers { name rank percent score division }`;
 
@@ -98,5 +101,6 @@ export const settingsFields = `id title order aggregation ranks decimals format 
  * @property {Period | null} period
  * @property {string | null} finalAt
  * @property {boolean} hasFollowers
+ * @property {import("./viewer.js").Viewer} viewer
  * @property {import("./viewer.js").Rights} may
  */

@@ -1,7 +1,7 @@
 // Reading again what no subscription offers. Visitors behind one address share a rate limit, so reads are few.
 import { report } from "./status.js";
 
-const retryMs = 2000;
+const retryMs = 1500;
 
 /** Makes every poll read again now. */
 export const refresh = () => void dispatchEvent(new Event("refresh"));
@@ -18,7 +18,7 @@ export const noteChange = () => void dispatchEvent(new Event("board-change"));
  * @param {AbortSignal} signal
  * @param {() => Promise<Data>} read
  * @param {(data: Data) => void} show
- * @returns {() => void} reads again now
+ * @returns {(longestPauseMs?: number) => void} shortens the present pause, by default to nothing
  */
 export function poll({ idleMs = 60_000, busyMs = idleMs }, signal, read, show) {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -26,9 +26,9 @@ export function poll({ idleMs = 60_000, busyMs = idleMs }, signal, read, show) {
   let reading = false;
   let lastReadAt = 0;
   let pauseMs = 0;
+  let failures = 0;
 
-  /** @param {number} longestPauseMs */
-  function readWithin(longestPauseMs) {
+  function readWithin(longestPauseMs = 0) {
     pauseMs = Math.min(pauseMs, longestPauseMs);
     clearTimeout(timer);
     if (!reading) timer = setTimeout(run, lastReadAt + pauseMs - performance.now());
@@ -41,25 +41,27 @@ export function poll({ idleMs = 60_000, busyMs = idleMs }, signal, read, show) {
     try {
       const data = await read();
       if (signal.aborted) return;
+      failures = 0;
       report(run, null);
       show(data);
     } catch (error) {
       if (signal.aborted) return;
-      report(run, /** @type {Error} */ (error).message);
-      // Jitter spreads out the visitors who were refused together.
-      pauseMs = Math.min(pauseMs, retryMs * (0.5 + Math.random()));
+      const { message, code } = /** @type {import("./api.js").ApiError} */ (error);
+      // When a period ends a whole hall reads at once. Jitter spreads out those refused, before it is worth a banner.
+      if (failures++ > 0 || code !== "RATE_LIMITED") report(run, message);
+      pauseMs = Math.min(pauseMs, Math.min(failures, 3) * retryMs * (0.5 + Math.random()));
     }
     reading = false;
     lastReadAt = performance.now();
     readWithin(idleMs);
   }
 
-  const readNow = () => readWithin(0);
-  addEventListener("refresh", readNow, { signal });
+  addEventListener("refresh", () => readWithin(), { signal });
   addEventListener("board-change", () => readWithin(busyMs), { signal });
   signal.addEventListener("abort", () => report(run, null));
   run();
-  return readNow;
+  return readWithin;
 }
 
 document.addEventListener("visibilitychange", refresh);
+addEventListener("reconnected", refresh);

@@ -5,6 +5,7 @@ export const disconnected = "The server cannot be reached.";
 
 /** @type {Map<unknown, string>} */
 const troubles = new Map();
+let wasOffline = false;
 
 /**
  * Records what keeps one source of data from being current, or with null that it is current again.
@@ -21,4 +22,8 @@ export function report(source, trouble) {
   document.documentElement.dataset.connection = reason ? "stale" : "live";
   setText(part("connection"), offline ? "Disconnected" : reason ? "Not live" : "Live");
   setText(part("trouble"), reason ? `Not live: ${reason} Trying again…` : "");
+  // The server may be back with other keys and boards.
+  const back = wasOffline && !offline;
+  wasOffline = offline;
+  if (back) dispatchEvent(new Event("reconnected"));
 }

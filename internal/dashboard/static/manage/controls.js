@@ -52,3 +52,5 @@ export function playerButtons(board, player, entry, ban) {
       : button("Ban", "danger", () => banPlayer(board, player)),
   ];
 }
+
+export const runButtons = (/** @type {Board} */ board, /** @type {object} */ run) => (board && run ? [] : []);

@@ -23,6 +23,35 @@ export function fill(parent, ...children) {
   parent.replaceChildren(.../** @type {(Node | string)[]} */ (children.filter(Boolean)));
 }
 
+/** @type {WeakMap<Element, string>} */
+const filledWith = new WeakMap();
+
+/**
+ * Leaves the children alone while `state` is the same, so that a press or a selection in them is not lost.
+ * @param {Element} parent
+ * @param {Child[]} children
+ * @param {unknown} state all that they were made from
+ */
+export function fillIfChanged(parent, children, state) {
+  if (filledWith.get(parent) === JSON.stringify(state)) return;
+  filledWith.set(parent, JSON.stringify(state));
+  keepingFocus(parent, () => fill(parent, ...children));
+}
+
+/**
+ * If `change` removes the control that has the focus, hands it to the one now in that place, or else to the parent.
+ * @param {Element} parent
+ * @param {() => void} change
+ */
+function keepingFocus(parent, change) {
+  const controls = () => [...parent.querySelectorAll("a, button")];
+  const place = controls().findIndex((control) => control === document.activeElement);
+  change();
+  if (place < 0 || parent.contains(document.activeElement)) return;
+  const heir = controls()[place] ?? controls().at(-1) ?? parent.closest("[tabindex]");
+  /** @type {HTMLElement | null} */ (heir)?.focus({ preventScroll: true });
+}
+
 /**
  * Returns an element of index.html.
  * @param {string} id
@@ -76,7 +105,7 @@ export function keyedList(parent, keyOf, create) {
     shown = new Map(items.map((item) => [keyOf(item), shown.get(keyOf(item)) ?? create(item)]));
     for (const item of items) shown.get(keyOf(item))?.update?.(item);
     const elements = [...shown.values()].map(({ element }) => element);
-    arrange(parent, elements);
+    keepingFocus(parent, () => arrange(parent, elements));
     return shown;
   };
 }

@@ -1,34 +1,34 @@
 // What the page shows is all in its URL, so every view can be linked to.
 
-const defaultRows = { full: 12, bare: 10 };
 const mostRows = 100;
 const mostPages = 10_000_000; // keeps the offset within a GraphQL Int
 
+/** @typedef {import("../client/model.js").Table} Table */
 /** @typedef {ReturnType<typeof currentRoute>} Route */
 
 /**
  * @param {URLSearchParams} params
- * @returns {import("../client/model.js").Table}
+ * @returns {Table}
  */
 function tableIn(params) {
-  const [name, teams] = [params.get("segment"), params.get("teams")];
+  const [name, teams, leagueOf] = ["segment", "teams", "league"].map((key) => params.get(key));
   if (name) return { segment: { name, value: params.get("value") ?? "" } };
-  return teams ? { teams } : null;
+  if (teams) return { teams };
+  return leagueOf ? { leagueOf } : null;
 }
 
 export function currentRoute() {
   const params = new URLSearchParams(location.search);
-  const count = (/** @type {string} */ name, /** @type {number} */ fallback, /** @type {number} */ most) =>
-    Math.min(Math.max(parseInt(params.get(name) ?? "") || fallback, 1), most);
-  const bare = params.get("view") === "bare";
+  const count = (/** @type {string} */ name, /** @type {number} */ most) =>
+    Math.min(Math.max(parseInt(params.get(name) ?? ""), 0), most) || null;
   return {
     board: params.get("board") || null,
     player: params.get("player") || null,
     at: params.get("at") || null,
     table: tableIn(params),
-    page: count("page", 1, mostPages),
-    rows: count("rows", bare ? defaultRows.bare : defaultRows.full, mostRows),
-    bare,
+    page: count("page", mostPages) ?? 1,
+    rows: count("rows", mostRows),
+    bare: params.get("view") === "bare",
     theme: params.get("theme") ?? "",
     background: params.get("background") ?? "",
   };
@@ -48,22 +48,32 @@ export function linkTo(changes) {
 }
 
 /**
- * The parameters of a table's first page.
- * @param {import("../client/model.js").Table} table
+ * The parameters of a table's first page, or of the rows around a player in it.
+ * @param {Table} table
+ * @param {string | null} player
  */
-const topOf = (table) => ({
+const placeIn = (table, player) => ({
   segment: table?.segment?.name ?? null,
   value: table?.segment?.value ?? null,
   teams: table?.teams ?? null,
-  player: null,
+  league: table?.leagueOf ?? null,
+  player,
   page: null,
 });
 
-/** @param {string | null} board */
-export const linkToBoard = (board) => linkTo({ board, at: null, ...topOf(null) });
+/**
+ * @param {string | null} board
+ * @param {Table} [table]
+ * @param {string | null} [player]
+ */
+export const linkToBoard = (board, table = null, player = null) =>
+  linkTo({ board, at: null, ...placeIn(table, player) });
 
-/** @param {import("../client/model.js").Table} table */
-export const linkToTable = (table) => linkTo(topOf(table));
+/**
+ * @param {Table} table
+ * @param {string | null} [player]
+ */
+export const linkToTable = (table, player = null) => linkTo(placeIn(table, player));
 
 /** @param {string | null} player */
 export const linkToPlayer = (player) => linkTo({ player, page: null });
@@ -73,7 +83,9 @@ export const linkToPlayer = (player) => linkTo({ player, page: null });
  * @param {"pushState" | "replaceState"} [how]
  */
 export function navigate(href, how = "pushState") {
+  const { board } = currentRoute();
   history[how](null, "", href);
+  if (currentRoute().board !== board) scrollTo(0, 0);
   dispatchEvent(new PopStateEvent("popstate"));
 }
 

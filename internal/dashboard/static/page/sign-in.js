@@ -1,43 +1,58 @@
-// Signing in and out, and finding what the visitor may do.
-import { readViewer } from "../client/viewer.js";
-import { poll } from "../client/poll.js";
+// Signing in and out, and saying who is signed in.
 import { authorization, setCredential } from "../client/credential.js";
+import { poll } from "../client/poll.js";
+import { readViewer } from "../client/viewer.js";
+import { nameOf } from "../text/format.js";
 import { ask, textField } from "./dialog.js";
-import { part, toast } from "./dom.js";
+import { part, setText } from "./dom.js";
+
+/** @typedef {import("../client/viewer.js").Viewer} Viewer */
+
+const roleLabels = { ADMIN: "admin", MODERATOR: "moderator", SERVER: "server key, reads only", PLAYER: "player" };
+
+/** @param {Viewer | null} viewer */
+function describe(viewer) {
+  if (!viewer || viewer.role === "ANONYMOUS" || !authorization()) return "";
+  const { role, keyName, player, prefix } = viewer;
+  return `${player ? nameOf(player) : keyName} · ${roleLabels[role]}${prefix ? ` on ${prefix}…` : ""}`;
+}
 
 /**
- * Calls `show` once the visitor's rights are known, and again after signing in or out and after reconnecting,
- * since the server may have come back with other keys.
- * @param {(viewer: import("../client/viewer.js").Viewer) => void} show
+ * Calls `show` with null at once when the credential changes, since the server may not be there to answer, and then
+ * with the viewer. The server's keys can change too, so it keeps asking.
+ * @param {(viewer: Viewer | null) => void} show
  */
 export function watchViewer(show) {
+  /** @param {Viewer | null} viewer */
+  function update(viewer) {
+    const signedIn = Boolean(authorization());
+    part("sign-in").hidden = signedIn || viewer?.role === "ADMIN";
+    part("sign-out").hidden = !signedIn;
+    setText(part("viewer"), describe(viewer));
+    show(viewer);
+  }
   let asking = new AbortController();
-  function askUntilAnswered() {
+  function start() {
     asking.abort();
     asking = new AbortController();
-    poll({ idleMs: 2000 }, asking.signal, readViewer, (viewer) => {
-      asking.abort();
-      const bearer = authorization();
-      part("sign-in").hidden = viewer.role === "ADMIN" || Boolean(bearer);
-      part("sign-out").hidden = !bearer;
-      show(viewer);
-    });
+    update(null);
+    poll({ idleMs: 300_000 }, asking.signal, readViewer, update);
   }
-  addEventListener("credential", askUntilAnswered);
-  addEventListener("connected", askUntilAnswered);
-  askUntilAnswered();
+  addEventListener("credential", start);
+  start();
 }
 
 part("sign-out").onclick = () => setCredential(null);
 part("sign-in").onclick = () =>
   ask({
     title: "Sign in",
-    description: "Enter a key that the server was started with. This tab keeps it until it is closed.",
-    fields: [textField("key", "Admin key", { type: "password", required: true, pattern: "\\s*[ -~]*[!-~]\\s*" })],
+    description: "Enter one of the server's keys, or a player's token. This tab keeps it until it is closed.",
+    fields: [textField("key", "Key or token", { type: "password", required: true, pattern: "\\s*[ -~]*[!-~]\\s*" })],
     action: "Sign in",
     async run({ key }) {
-      const { role } = await readViewer(key);
+      await readViewer(key).catch((error) => {
+        throw error.code === "UNAUTHENTICATED" ? new Error("The server does not accept that key or token.") : error;
+      });
       setCredential(key);
-      if (role !== "ADMIN") toast("Signed in for reading only: that is not an admin key.");
     },
   });

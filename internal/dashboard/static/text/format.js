@@ -1,4 +1,5 @@
 // How numbers, times and players are written.
+import { now } from "../client/server-time.js";
 import { el, setText } from "../page/dom.js";
 
 /** @typedef {import("../client/model.js").Player} Player */
@@ -58,7 +59,7 @@ const units = [
  * @param {number} seconds at least 1
  * @param {number} count
  */
-export function formatDuration(seconds, count) {
+function formatDuration(seconds, count) {
   const first = units.findIndex(([, length]) => seconds >= length);
   return units
     .map(([unit, length], i) => Math.floor((seconds % (units[i - 1]?.[1] ?? Infinity)) / length) + unit)
@@ -66,9 +67,12 @@ export function formatDuration(seconds, count) {
     .join(" ");
 }
 
+/** @param {number} ms above 0 */
+export const formatTimeLeft = (ms) => formatDuration(Math.ceil(ms / 1000), 2);
+
 /** @param {HTMLTimeElement} time */
 function showAge(time) {
-  const seconds = (Date.now() - Date.parse(time.dateTime)) / 1000;
+  const seconds = (now() - Date.parse(time.dateTime)) / 1000;
   setText(time, seconds < 1 ? "now" : `${formatDuration(seconds, 1)} ago`);
 }
 

@@ -1,0 +1,30 @@
+// What it takes to reach each of a board's tiers.
+import { el, fill, part } from "../page/dom.js";
+import { formatNumber } from "../text/format.js";
+import { displayScore } from "../text/scores.js";
+
+/**
+ * @param {import("../client/model.js").Settings} settings
+ * @param {import("../client/model.js").Tier} tier
+ */
+function describeBound(settings, { rank, percent, score }) {
+  if (score !== null) return `${displayScore(settings, score)} or better`;
+  if (rank === 1) return "Rank 1";
+  return `Top ${rank ? formatNumber(rank) : `${JSON.stringify(percent)}%`}`;
+}
+
+/** @param {import("../client/model.js").Board} board */
+export function showTiers({ settings }) {
+  part("tiers").hidden = settings.tiers.length === 0;
+  const items = settings.tiers.map((tier) => {
+    const bound = describeBound(settings, tier) + (tier.division ? ` in ${tier.division}` : "");
+    return el("li", {}, el("bdi", { className: "tier" }, tier.name), el("span", {}, bound));
+  });
+  fill(part("tier-list"), ...items);
+}
+
+/**
+ * Every table has tiers of its own, but only one table's are rewarded. Badges elsewhere would promise too much.
+ * @param {import("../client/model.js").Board} board
+ */
+export const isRewarded = ({ settings, table }) => (settings.league ? Boolean(table?.leagueOf) : !table);
