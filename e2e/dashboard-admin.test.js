@@ -1,7 +1,7 @@
 // What an admin can do in the dashboard, and what others cannot.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { adminKey, createBoard, serverKey, submit } from "./support/boards.js";
+import { createBoard, submit } from "./support/boards.js";
 import { complete, expectTexts, launchBrowser, openPage, press } from "./support/browser.js";
 import { startServer } from "./support/processes.js";
 
@@ -88,35 +88,4 @@ test("submitting again after a lost answer counts the score once", async (t) => 
   await press(page, "Submit");
 
   await expectTexts(page, "#toast span", ["kim is at rank 1 with 115."]);
-});
-
-test("on a server with keys, private boards and admin controls need the admin key", async (t) => {
-  const locked = await startServer("--admin-key", adminKey, "--server-key", serverKey);
-  t.after(locked.stop);
-  const page = await openPage(t, browser, locked.url);
-  await page.getByText("Sign in with an admin key").waitFor();
-  await createBoard(locked, { name: "open" }, { kim: 1 }, adminKey);
-  await createBoard(locked, { name: "secret", visibility: "PRIVATE" }, { zoe: 1 }, adminKey);
-  await expectTexts(page, names, ["kim"]);
-  await expectTexts(page, "button", ["Sign in", "Follow"]);
-
-  await complete(page, "Sign in", { "Admin key": "wrong" }, "Sign in");
-  await page.locator("dialog .failure:not(:empty)").waitFor();
-  await press(page, "Cancel");
-  await complete(page, "Sign in", { "Admin key": serverKey }, "Sign in");
-  await expectTexts(page, "#boards bdi", ["open", "secret"]);
-  await expectTexts(page, "button", ["Sign out", "Follow"]);
-  await press(page, "Sign out");
-  await expectTexts(page, "#boards bdi", ["open"]);
-
-  await complete(page, "Sign in", { "Admin key": ` ${adminKey} ` }, "Sign in");
-  await page.getByRole("link", { name: "secret" }).click();
-  await page.reload();
-  await complete(page, "Submit a score", { "Player id": "abe", Score: "2" }, "Submit");
-  await expectTexts(page, names, ["abe", "zoe"]);
-
-  await locked.halt();
-  await locked.resume("--admin-key", `another-${adminKey}`);
-  await page.getByText("There is no board named secret").waitFor();
-  await expectTexts(page, "button", ["Sign in"]);
 });

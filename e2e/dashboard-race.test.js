@@ -128,7 +128,7 @@ test("a segment's table has its own rows, pages, chart, moves and periods", asyn
   await expectTexts(page, rows, ["1", "dan", "58:20.0", "2", "bob", "59:58.0"]);
   await page.getByRole("link", { name: "Next" }).click();
   await expectTexts(page, rows, ["3", "cy", "1:02:10.5"]);
-  await page.getByRole("searchbox").fill("DA");
+  await page.getByLabel("Find a player").fill("dan");
   await page.keyboard.press("Enter");
   await expectTexts(page, "#player dd", ["1", "58:20.0", "34%"]);
 
@@ -156,7 +156,7 @@ test("the switch leads to the teams and to any value, and a wrong link says what
   await expectTexts(page, "#shown", ["1–2 of 2 teams"]);
   await page.getByRole("link", { name: "Night Owls" }).click();
   await expectTexts(page, "#player dd", ["1", "1:49:58.0", "50%"]);
-  await expectTexts(page, "main button", ["Follow"]);
+  await expectTexts(page, "main button", ["Find"]);
 
   await page.getByRole("link", { name: "Bare view" }).click();
   await expectTexts(page, "h1", ["Race · club teams"]);

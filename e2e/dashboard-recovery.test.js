@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { createBoard, submit } from "./support/boards.js";
-import { expectTexts, launchBrowser, openPage } from "./support/browser.js";
+import { expectTexts, launchBrowser, openPage, returnToTab } from "./support/browser.js";
 import { startRedis, startServer } from "./support/processes.js";
 
 const browser = await launchBrowser();
@@ -34,6 +34,7 @@ test("after the server is killed and restarted, it shows what it missed", async 
   await expectTexts(bare, "#trouble", []);
 
   await redis.stop();
+  await returnToTab(page);
   await expectTexts(page, "#connection", ["Not live"]);
 });
 

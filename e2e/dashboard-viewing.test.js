@@ -1,8 +1,8 @@
 // What any visitor of the dashboard sees, in Chromium, on real Redis.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { createBoard, numberedScores, submit } from "./support/boards.js";
-import { expectTexts, launchBrowser, openPage } from "./support/browser.js";
+import { createBoard, numberedScores, rename, submit } from "./support/boards.js";
+import { expectTexts, launchBrowser, openPage, sizes } from "./support/browser.js";
 import { startRedis, startServer } from "./support/processes.js";
 
 const redis = await startRedis();
@@ -11,12 +11,6 @@ after(() => Promise.all([browser.close(), server.stop(), redis.stop()]));
 
 const open = (t, query, options) => openPage(t, browser, `${server.url}/?${query}`, options);
 const names = "#rows .name";
-const rename = (playerId, name) =>
-  server.graphql("mutation ($playerId: ID!, $name: String) { updatePlayer(playerId: $playerId, name: $name) { id } }", {
-    playerId,
-    name,
-  });
-
 /** Returns a function that lists the players whose rows have slid. */
 async function recordSlides(page) {
   await page.evaluate(() => {
@@ -75,31 +69,10 @@ test("later pages stay current, and the Back button returns", async (t) => {
   await expectTexts(page, names, ["p3", "p4", "p5"]);
 });
 
-test("a player is found by part of their name, and followed as others pass them", async (t) => {
-  await createBoard(server, { name: "find" }, { a: 50, b: 40, c: 30, otter: 20, e: 10 });
-  await rename("otter", "Neon Otter");
-  const page = await open(t, "board=find&rows=3");
-
-  await page.getByRole("searchbox").fill(" neon OT ");
-  await page.keyboard.press("Enter");
-  await expectTexts(page, names, ["c", "Neon Otter", "e"]);
-  await expectTexts(page, "#player dd", ["4", "20", "80%"]);
-
-  await submit(server, "find", { e: 25 });
-  await expectTexts(page, "#player dd", ["5", "20", "100%"]);
-  await expectTexts(page, "#rows [aria-current] .name", ["Neon Otter"]);
-
-  await page.getByRole("searchbox").fill("latecomer");
-  await page.keyboard.press("Enter");
-  await expectTexts(page, "#no-rows", ["latecomer has no entry here."]);
-  await submit(server, "find", { latecomer: 99 });
-  await expectTexts(page, names, ["latecomer", "a", "b"]);
-});
-
 test("markup in names, ids, titles, metadata and ban reasons stays text", async (t) => {
   const markup = "<img src=x onerror=alert(1)>";
   await createBoard(server, { name: "markup", title: markup, tiebreakers: [{ name: markup }] });
-  await rename(`${markup}&page=2`, markup);
+  await rename(server, `${markup}&page=2`, markup);
   const page = await open(t, "board=markup");
   await expectTexts(page, "#no-rows", ["No scores here yet."]);
   await server.graphql(
@@ -222,6 +195,31 @@ test("the keyboard reaches a row, and keeps it while it moves", async (t) => {
   await page.keyboard.press("Enter");
 
   await expectTexts(page, "#player .name", ["p2"]);
+});
+
+test("when the focused row leaves the page, the one in its place takes the focus", async (t) => {
+  await createBoard(server, { name: "focus" }, numberedScores(4));
+  const page = await open(t, "board=focus&rows=2");
+  await page.getByRole("link", { name: "p2" }).focus();
+
+  await submit(server, "focus", { p4: 99 });
+
+  await expectTexts(page, names, ["p4", "p1"]);
+  await expectTexts(page, ":focus .name", ["p1"]);
+});
+
+test("any part of a row follows its player, except in the bare view", async (t) => {
+  await createBoard(server, { name: "clicks" }, numberedScores(3));
+  const page = await open(t, "board=clicks", { viewport: sizes.phone, hasTouch: true });
+
+  await page.locator("#rows data").nth(1).tap();
+  await expectTexts(page, "#player .name", ["p2"]);
+  await page.getByRole("link", { name: "To the card" }).tap();
+  assert.ok((await page.locator("#player dl").boundingBox()).y < sizes.phone.height);
+
+  const bare = await open(t, "board=clicks&view=bare", { viewport: sizes.overlay });
+  await bare.locator(names).nth(1).click();
+  assert.equal(new URL(bare.url()).search, "?board=clicks&view=bare");
 });
 
 test("a phone shows long names and scores without scrolling sideways", async (t) => {

@@ -38,3 +38,13 @@ export async function createBoard(server, input, scores = {}, credential) {
   await server.graphql(mutation, { input }, credential);
   await submit(server, input.name, scores, credential);
 }
+
+/**
+ * @param {Server} server
+ * @param {string} playerId
+ * @param {string} name
+ */
+export function rename(server, playerId, name) {
+  const mutation = "mutation ($playerId: ID!, $name: String) { updatePlayer(playerId: $playerId, name: $name) { id } }";
+  return server.graphql(mutation, { playerId, name });
+}

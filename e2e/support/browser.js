@@ -6,6 +6,12 @@ import { chromium } from "playwright-core";
 
 const patienceMs = 30_000;
 
+export const sizes = {
+  phone: { width: 360, height: 700 },
+  desktop: { width: 1280, height: 720 },
+  overlay: { width: 420, height: 320 },
+};
+
 function findChromium() {
   try {
     return execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
@@ -78,3 +84,9 @@ export async function complete(page, opener, fields, closer) {
   for (const [label, value] of Object.entries(fields)) await dialog.getByLabel(label).fill(value);
   await press(dialog, closer);
 }
+
+/**
+ * Comes back to the tab, which makes the dashboard read at once what it otherwise reads at long intervals.
+ * @param {import("playwright-core").Page} page
+ */
+export const returnToTab = (page) => page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));

@@ -13,7 +13,7 @@ import { readTable } from "./table-choice.js";
 export const seatFields = "league(playerId: $playerId) { division { name } number }";
 
 /** @param {Seat} seat */
-export const describeSeat = ({ division, number }) => `${division.name} league${number ? ` ${number}` : ""}`;
+export const describeSeat = ({ division, number }) => `${division.name} league${number ? `\u00a0${number}` : ""}`;
 
 /**
  * Nobody goes above the first division or below the last, whatever its rules say.

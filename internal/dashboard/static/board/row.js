@@ -4,7 +4,7 @@ import { el, fill } from "../page/dom.js";
 import { currentRoute, linkToPlayer, navigate } from "../page/route.js";
 import { age, formatNumber, identity, shift } from "../text/format.js";
 import { displayEntry, displayTiebreakers } from "../text/scores.js";
-import { isRewarded } from "./tiers.js";
+import { tierBadge } from "./tiers.js";
 
 /** @typedef {{entry: import("../client/model.js").Entry, tied: boolean, followed: boolean, moving: boolean}} Row */
 
@@ -49,13 +49,13 @@ export function createRow(board, lastRank) {
       const state = JSON.stringify([{ ...entry, topPercent: 0 }, tied]);
       if (state === shown) return;
       shown = state;
-      const { tier, zone } = entry;
+      const { zone } = entry;
       Object.assign(element.dataset, { rank: entry.rank, zone: zone?.kind ?? "" });
       fill(rank, el("span", {}, formatNumber(entry.rank)));
       fill(
         who,
         ...identity(playerOf(entry)),
-        tier && isRewarded(board) && el("bdi", { className: "tier" }, tier.name),
+        tierBadge(board, entry),
         zone && el("span", { className: "zone" }, `to ${zone.to}`),
       );
       while (moved.nextSibling) moved.nextSibling.remove();

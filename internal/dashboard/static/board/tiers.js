@@ -26,5 +26,9 @@ export function showTiers({ settings }) {
 /**
  * Every table has tiers of its own, but only one table's are rewarded. Badges elsewhere would promise too much.
  * @param {import("../client/model.js").Board} board
+ * @param {import("../client/model.js").Entry | null} entry
  */
-export const isRewarded = ({ settings, table }) => (settings.league ? Boolean(table?.leagueOf) : !table);
+export function tierBadge({ settings, table }, entry) {
+  const rewarded = settings.league ? Boolean(table?.leagueOf) : !table;
+  return rewarded && entry?.tier && el("bdi", { className: "tier" }, entry.tier.name);
+}

@@ -1,7 +1,7 @@
 // The card of the followed player or team.
 import { playerOf } from "../client/model.js";
 import { poll } from "../client/poll.js";
-import { isRewarded } from "../board/tiers.js";
+import { tierBadge } from "../board/tiers.js";
 import { playerButtons } from "../manage/controls.js";
 import { el, fill, fillIfChanged, part, setLink, setText } from "../page/dom.js";
 import { linkToPlayer } from "../page/route.js";
@@ -26,7 +26,6 @@ function figuresOf(board, entry) {
     Rank: formatNumber(entry.rank),
     Score: displayEntry(board.settings, entry),
     Top: `${percentFormat.format(+JSON.stringify(entry.topPercent))}%`,
-    ...(entry.tier && isRewarded(board) && { Tier: entry.tier.name }),
   };
 }
 
@@ -59,7 +58,7 @@ export function showCard(board, playerId, onEntry, signal) {
     const player = entry ? playerOf(entry) : (details.bans[0]?.player ?? { playerId, name: null });
     const figures = Object.entries(figuresOf(board, entry));
     part("player").hidden = false;
-    fill(part("player-identity"), ...identity(player));
+    fill(part("player-identity"), ...identity(player), tierBadge(board, entry));
     fillIfChanged(
       part("player-figures"),
       figures.map(([label, value]) => el("div", {}, el("dt", {}, label), el("dd", {}, value))),
