@@ -4,16 +4,17 @@ import globals from "globals";
 import tseslint from "typescript-eslint";
 
 const dashboard = "internal/dashboard/static/**";
+const playground = "internal/playground/src/**";
 const markupSinks = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
 
 export default defineConfig(
-  globalIgnores(["examples/apollo/generated.ts"]),
+  globalIgnores(["examples/apollo/generated.ts", "internal/playground/dist"]),
   js.configs.recommended,
   { files: ["**/*.ts"], extends: [tseslint.configs.recommended] },
   { rules: { eqeqeq: "error", "prefer-const": "error" } },
-  { ignores: [dashboard], languageOptions: { globals: globals.node } },
+  { ignores: [dashboard, playground], languageOptions: { globals: globals.node } },
   // Browser tests hand functions to the page.
-  { files: [dashboard, "e2e/**"], languageOptions: { globals: globals.browser } },
+  { files: [dashboard, playground, "e2e/**"], languageOptions: { globals: globals.browser } },
   {
     files: [dashboard],
     rules: {

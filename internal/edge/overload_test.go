@@ -61,7 +61,8 @@ func startHolding(t *testing.T) *holdingServer {
 		return next(ctx)
 	})
 	server := edge.New(edge.Config{
-		GraphQL: handler, Dashboard: http.NotFoundHandler(), Ready: backing.Store.Ping, Auth: authenticator,
+		GraphQL: handler, Dashboard: http.NotFoundHandler(), Playground: http.NotFoundHandler(),
+		Ready: backing.Store.Ping, Auth: authenticator,
 		Limits: admit.Config{MaxConnections: 100}, Timeouts: wire.Timeouts{}.WithDefaults(), Metrics: metrics.New(), Logger: logger,
 	})
 	go func() { s.stopped <- server.Serve(ctx, listener) }()

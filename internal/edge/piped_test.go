@@ -45,7 +45,8 @@ func startPiped(t *testing.T) *pipedServer {
 	authenticator, err := auth.New(t.Context(), auth.Config{JWTSecret: servertest.JWTSecret}, logger)
 	require.NoError(t, err)
 	t.Cleanup(edge.New(edge.Config{
-		GraphQL: graphQL, Dashboard: http.NotFoundHandler(), Auth: authenticator,
+		GraphQL: graphQL, Dashboard: http.NotFoundHandler(), Playground: http.NotFoundHandler(),
+		Auth:   authenticator,
 		Limits: admit.Config{MaxConnections: 10}, Timeouts: wire.Timeouts{}.WithDefaults(), Metrics: metrics.New(), Logger: logger,
 	}).ServeConnections(pipeListener(s.conns)))
 	return s

@@ -2,7 +2,6 @@ package edge
 
 import (
 	"context"
-	_ "embed"
 	"io"
 	"net/http"
 	"time"
@@ -20,14 +19,12 @@ const (
 	readyTimeout = 2 * time.Second
 )
 
-//go:embed playground.html
-var playgroundPage string
-
 func routes(cfg Config, gate *admit.Gate) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle(apiPath, cfg.GraphQL)
 	mux.Handle("/", cfg.Dashboard)
-	mux.HandleFunc("GET /playground", servePlayground)
+	mux.Handle("/playground", cfg.Playground)
+	mux.Handle("/playground/", cfg.Playground)
 	mux.HandleFunc("GET /healthz", serveOK)
 	mux.Handle("GET /readyz", readiness(cfg.Ready))
 	mux.Handle("GET /metrics", requireKey(gate, cfg.Metrics.Handler()))
@@ -35,12 +32,6 @@ func routes(cfg Config, gate *admit.Gate) http.Handler {
 }
 
 func serveOK(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") }
-
-func servePlayground(w http.ResponseWriter, _ *http.Request) {
-	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.Header().Set("Content-Security-Policy", "frame-ancestors 'none'")
-	_, _ = io.WriteString(w, playgroundPage)
-}
 
 // readiness needs no credential, so however many ask, the store is asked once at a time.
 func readiness(ready func(context.Context) error) http.HandlerFunc {

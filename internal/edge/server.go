@@ -31,8 +31,9 @@ const (
 // Config is what a Server is made of.
 type Config struct {
 	// GraphQL has no transports yet.
-	GraphQL   *handler.Server
-	Dashboard http.Handler
+	GraphQL    *handler.Server
+	Dashboard  http.Handler
+	Playground http.Handler
 	// Ready returns an error while the store does not answer.
 	Ready func(context.Context) error
 

@@ -18,6 +18,7 @@ import (
 	"github.com/tiebreak/tiebreak/internal/edge"
 	"github.com/tiebreak/tiebreak/internal/edge/admit"
 	"github.com/tiebreak/tiebreak/internal/edge/metrics"
+	"github.com/tiebreak/tiebreak/internal/playground"
 	"github.com/tiebreak/tiebreak/internal/webhook"
 	"github.com/tiebreak/tiebreak/ranking/live"
 	"github.com/tiebreak/tiebreak/ranking/store"
@@ -143,6 +144,7 @@ func (c *Command) edgeConfig(ctx context.Context, logger *slog.Logger) (edge.Con
 	}, logger)
 	return edge.Config{
 		Dashboard:      dashboard.Handler(),
+		Playground:     playground.Handler(),
 		Auth:           authenticator,
 		AllowedOrigins: origins,
 		Limits:         admit.Config{RateLimit: int(c.RateLimit), TrustedProxies: proxies, MaxConnections: int(c.MaxConnections)},
