@@ -7,11 +7,30 @@ import WebSocket from "ws";
 import { createBoard, numberedScores, submit } from "../../e2e/support/boards.js";
 import { binary, startServer } from "../../e2e/support/processes.js";
 import { createTiebreakClient } from "./client.js";
-import { MyRankDocument, ScrollDocument, SubmitDocument } from "./generated.js";
 
 globalThis.WebSocket ??= WebSocket; // Node.js 20 has none
 const server = await startServer();
 after(server.stop);
+
+const row = "playerId rank scoreText player { id name }";
+const ScrollDocument = gql`
+  query ($board: String!, $after: String) {
+    leaderboard(name: $board) {
+      id
+      entries(first: 20, after: $after) @connection(key: "scroll") { nodes { ${row} } pageInfo { hasNextPage endCursor } }
+    }
+  }
+`;
+const MyRankDocument = gql`
+  query ($board: String!, $playerId: ID!) { leaderboard(name: $board) { id entry(playerId: $playerId) { ${row} } } }
+`;
+const SubmitDocument = gql`
+  mutation ($board: String!, $playerId: ID!, $score: Score!) {
+    submitScore(input: { leaderboard: $board, playerId: $playerId, score: $score }) {
+      leaderboard { id entry(playerId: $playerId) { ${row} } }
+    }
+  }
+`;
 
 const connect = () => createTiebreakClient(server.graphqlUrl, async () => null);
 const fromCache = (client, query, variables) => client.readQuery({ query, variables })?.leaderboard;
