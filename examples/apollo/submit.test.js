@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { adminKey } from "../../e2e/support/boards.js";
 import { expectTexts, press } from "../../e2e/support/browser.js";
 import { startServer } from "../../e2e/support/processes.js";
 import { createGame, expectRows, openApp, submitInPage } from "./testing.js";
@@ -64,4 +65,15 @@ test("a refusal is shown in the server's words, until a score is accepted", asyn
 
   await submitInPage(page, "2");
   await expectTexts(page, "form :is(output, [role=alert])", ["That put you at #1 with 2."]);
+});
+
+test("a bad token is refused in the server's words, with no advice to submit again", async (t) => {
+  const guarded = await startServer("--admin-key", adminKey, "--allowed-origins", "http://127.0.0.1:*");
+  t.after(guarded.stop);
+  const refusal = await guarded.graphql("{ __typename }", {}, "bad").catch((error) => error);
+  const page = await openApp(t, guarded, {}, (page) => page.setExtraHTTPHeaders({ authorization: "Bearer bad" }));
+
+  await submitInPage(page, "1");
+
+  await expectTexts(page, "form [role=alert]", [refusal.message]);
 });
