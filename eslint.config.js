@@ -1,5 +1,6 @@
 import js from "@eslint/js";
 import { defineConfig, globalIgnores } from "eslint/config";
+import reactHooks from "eslint-plugin-react-hooks";
 import globals from "globals";
 import tseslint from "typescript-eslint";
 
@@ -10,7 +11,8 @@ const markupSinks = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
 export default defineConfig(
   globalIgnores(["examples/apollo/generated.ts", "internal/playground/dist"]),
   js.configs.recommended,
-  { files: ["**/*.ts"], extends: [tseslint.configs.recommended] },
+  { files: ["**/*.{ts,tsx}"], extends: [tseslint.configs.recommended] },
+  { files: ["examples/apollo/*.{ts,tsx}"], extends: [reactHooks.configs.flat.recommended] },
   { rules: { eqeqeq: "error", "prefer-const": "error" } },
   { ignores: [dashboard, playground], languageOptions: { globals: globals.node } },
   // Browser tests hand functions to the page.
