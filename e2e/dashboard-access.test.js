@@ -42,13 +42,13 @@ test("controls follow the viewer's role and prefix, also where no board is liste
 
   for (const name of ["eu-cup", "us-cup"]) await createBoard(server, { name }, { kim: 1 }, adminKey);
   await page.goto(`${server.url}/?board=eu-cup&player=kim`);
-  await expectTexts(page, "#player-board-list .name", ["us-cup"]);
+  await expectTexts(page, "#player-board-list bdi", ["us-cup"]);
   await expectTexts(page, "button", ["Sign in", "Find"]);
   await signIn(page, moderatorKey);
   await expectTexts(page, "button", ["Sign out", "Find", "Correct score", "Remove", "Ban"]);
   await page.locator("#boards").getByText("us-cup").click();
   await page.locator("#rows a").click();
-  await expectTexts(page, "#player-board-list .name", ["eu-cup"]);
+  await expectTexts(page, "#player-board-list bdi", ["eu-cup"]);
   await expectTexts(page, "button", ["Sign out", "Find"]);
   await expectTexts(page, "#connection, #viewer", ["Live", "ana · moderator on eu-…"]);
 });

@@ -27,7 +27,6 @@ test("the card and the moves follow newcomers, a rename and an erasure", async (
 
   await server.graphql(`mutation { erasePlayer(playerId: "kim") { entriesRemoved } }`);
   await expectTexts(page, ":is(#player-identity, #moves) .name", ["kim", "lee", "abe"]);
-  await expectTexts(page, "#moves .note", ["The entry at #1 left the table."]);
   assert.doesNotMatch(await page.locator("body").textContent(), /Kimchi/);
 });
 
@@ -75,6 +74,7 @@ test("the card leads to the player's other boards and team, and shows a ban on t
   await expectTexts(page, "#player dd", ["1", "5", "100%"]);
   await server.graphql(`mutation { banPlayer(leaderboard: "raid", playerId: "ida", reason: "Bot") { changed } }`);
   await expectTexts(page, "#player-bans :is(strong, bdi)", ["Banned on raid", "Bot"]);
+  await expectTexts(page, "#moves li", ["The entry at #1 left the table."]);
   await page.locator("#player-boards").getByText("Solo").click();
   await expectTexts(page, "#player dd", ["2", "8,000", "100%"]);
   await expectTexts(page, "#player-bans p", []);

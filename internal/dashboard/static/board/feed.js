@@ -47,7 +47,7 @@ export function watchFeed(board, signal, onChange) {
     const inEndedPeriod = start < currentStart;
     currentStart = Math.max(start, currentStart);
     if (opening) return;
-    if (change.kind === "RESET" || change.kind === "SYNC") refresh();
+    if (change.kind === "RESET") refresh();
     else noteChange();
     if (hasMoves(board) && !inEndedPeriod) onChange(change);
   });

@@ -46,7 +46,7 @@ export function showOtherBoards({ name, table, viewer }, playerId, signal) {
   const readAgain = poll({ busyMs: 30_000 }, signal, read, ({ boards, more }) => {
     const links = boards.map(({ name, settings, entry }) => {
       const standing = el("small", {}, `#${formatNumber(entry.rank)} · ${displayEntry(settings, entry)}`);
-      const title = el("bdi", { className: "name" }, settings.title || name);
+      const title = el("bdi", {}, settings.title || name);
       return el("li", {}, el("a", { href: linkToBoard(name, null, playerId) }, title, standing));
     });
     fillIfChanged(part("player-board-list"), links, [playerId, boards]);
