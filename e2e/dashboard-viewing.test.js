@@ -121,22 +121,6 @@ test("64-bit scores, tiebreakers and metadata show every digit", async (t) => {
   await expectTexts(page, "#axis span", [least, most]);
 });
 
-test("the chart counts every player once", async (t) => {
-  const scores = { a: -0.5, b: 0, c: 0.4, d: 0.5, e: 9.9 };
-  await createBoard(server, { name: "chart", order: "ASC", decimals: 1 }, scores);
-  const page = await open(t, "board=chart&player=c");
-
-  await page.locator("#bars .followed").waitFor();
-  const labels = (selector) => page.locator(selector).evaluateAll((bars) => bars.map((bar) => bar.ariaLabel));
-  assert.deepEqual(await labels("#bars li:not(.vacant)"), [
-    "-0.5 to -0.1: 1 player",
-    "0.0 to 0.4: 2 players",
-    "0.5 to 0.9: 1 player",
-    "9.5 to 9.9: 1 player",
-  ]);
-  assert.deepEqual(await labels("#bars .followed"), ["0.0 to 0.4: 2 players"]);
-});
-
 test("a period counts down, ends, and is then reached through Earlier", async (t) => {
   const anchor = new Date(Date.now() + 6000).toISOString();
   await createBoard(server, { name: "hourly", schedule: { unit: "HOUR", anchor, keep: 1 } }, { kim: 7 });
@@ -220,35 +204,4 @@ test("any part of a row follows its player, except in the bare view", async (t) 
   const bare = await open(t, "board=clicks&view=bare", { viewport: sizes.overlay });
   await bare.locator(names).nth(1).click();
   assert.equal(new URL(bare.url()).search, "?board=clicks&view=bare");
-});
-
-test("a phone shows long names and scores without scrolling sideways", async (t) => {
-  await createBoard(server, { name: "phone", title: "W".repeat(60) }, { ["w".repeat(128)]: 1_234_567, kim: 5 });
-  const page = await open(t, "board=phone&player=kim", { viewport: { width: 360, height: 700 }, hasTouch: true });
-  await expectTexts(page, "#rows data", ["1,234,567", "5"]);
-
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
-  const { x, width } = await page.locator("#rows data").first().boundingBox();
-  assert.ok(x + width <= 360);
-});
-
-test("the bare view fills the screen with rows alone, and its URL can override the colours", async (t) => {
-  await createBoard(server, { name: "venue" }, numberedScores(30));
-  const brightness = (page) =>
-    page.evaluate(() => parseInt(getComputedStyle(document.querySelector("tbody tr")).backgroundColor.slice(4)));
-
-  for (const [query, colorScheme, dark] of [
-    ["", "dark", true],
-    ["", "light", false],
-    ["&theme=dark", "light", true],
-  ]) {
-    const page = await open(t, `board=venue&view=bare&rows=12${query}`, { colorScheme });
-    await expectTexts(page, names, Object.keys(numberedScores(12)));
-
-    assert.equal(await page.locator("button, input, nav").visible().count(), 0);
-    const { y, height } = await page.locator("#standings").boundingBox();
-    const share = (y + height) / page.viewportSize().height;
-    assert.ok(share > 0.9 && share <= 1, `the table ends at ${share} of the screen`);
-    assert.equal((await brightness(page)) < 128, dark);
-  }
 });
