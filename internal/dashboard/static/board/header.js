@@ -34,7 +34,6 @@ function describeWindow({ settings: { opensAt, closesAt }, period, finalAt }) {
  */
 export function showHeader(board, signal) {
   showTitle(board, board.table && describeTable(board.table));
-  part("board").dataset.format = board.settings.format;
   const rules = describeRules(board.settings).map((rule) => el("li", {}, rule));
   fill(part("rules"), el("li", {}, el("code", {}, board.name)), ...rules);
   every(250, signal, () => setText(part("window"), board.at ? "" : describeWindow(board)));
