@@ -59,12 +59,30 @@ async function freePort() {
   return port;
 }
 
-/** Starts an empty redis-server that saves nothing. */
-export async function startRedis() {
+/**
+ * Starts an empty redis-server. It saves nothing, unless it is `durable`: then every write is on disk before its answer.
+ * @param {{durable?: boolean}} [options]
+ */
+export async function startRedis({ durable = false } = {}) {
   const port = await freePort();
-  const args = ["--bind", "127.0.0.1", "--port", String(port), "--save", ""];
-  const redis = await launch("redis-server", args, /Ready to accept connections/);
-  return { url: `redis://127.0.0.1:${port}`, stop: () => redis.stop("SIGKILL") };
+  const dataDir = durable && (await mkdtemp(join(tmpdir(), "tiebreak-e2e-redis-")));
+  const saving = dataDir ? ["--dir", dataDir, "--appendonly", "yes", "--appendfsync", "always"] : [];
+  const args = ["--bind", "127.0.0.1", "--port", String(port), "--save", "", ...saving];
+  const listen = () => launch("redis-server", args, /Ready to accept connections/);
+  let running = await listen();
+
+  return {
+    url: `redis://127.0.0.1:${port}`,
+    /** Ends the process but keeps its port, and what it saved, for `resume`. */
+    halt: () => running.stop("SIGKILL"),
+    async resume() {
+      running = await listen();
+    },
+    async stop() {
+      await running.stop("SIGKILL");
+      if (dataDir) await rm(dataDir, { recursive: true, force: true });
+    },
+  };
 }
 
 /**
