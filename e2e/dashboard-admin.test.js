@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { createBoard, submit } from "./support/boards.js";
 import { complete, expectTexts, launchBrowser, openPage, press } from "./support/browser.js";
+import { controls, expectFailure, expectToFit, fillIn, phone } from "./support/forms.js";
 import { startServer } from "./support/processes.js";
 
 const [server, browser] = await Promise.all([startServer(), launchBrowser()]);
@@ -14,9 +15,9 @@ test("an empty server leads to the first board and its first score, and back", a
   const page = await openPage(t, browser, server.url);
 
   await complete(page, "Create the first board", { Name: "lap times" }, "Create board");
-  await page.getByRole("alert").getByText('name: "lap times" is not').waitFor();
+  await page.getByRole("alert").getByText('Name in the API: "lap times" is not').waitFor();
   await page.getByLabel("Name in the API").fill(" laps ");
-  await page.getByLabel("Order").selectOption("Lowest wins");
+  await page.getByLabel("Order", { exact: true }).selectOption("Lowest wins");
   await page.getByLabel("Decimals").selectOption("3");
   await page.getByLabel("Starts afresh").selectOption("Every month");
   await press(page, "Create board");
@@ -47,7 +48,7 @@ test("correct, ban, unban and remove each wait for a confirmation", async (t) =>
   await expectTexts(page, ":focus", ["Remove"]);
   assert.equal(await version(), untouched);
 
-  await complete(page, "Correct score", { Score: "-9007199254740993" }, "Replace score");
+  await complete(page, "Correct score", { Score: "−9,007,199,254,740,993" }, "Replace score");
   await expectTexts(page, "#rows data", ["20", "-9,007,199,254,740,993"]);
 
   await complete(page, "Ban", { Reason: "Too slow" }, "Ban player");
@@ -73,19 +74,57 @@ test("a removal spares a score that arrived while the confirmation was open", as
   await expectTexts(page, "#rows data", ["31"]);
 });
 
-test("submitting again after a lost answer counts the score once", async (t) => {
-  await createBoard(server, { name: "coins", aggregation: "SUM" }, { kim: 100 });
-  const page = await openPage(t, browser, `${server.url}/?board=coins`);
-  await page.route("**/graphql", async (route) => {
-    if (!route.request().postData().includes("submitScore")) return route.continue();
-    await route.fetch();
-    await route.abort();
-  });
+test("a score is submitted with segments, and a refusal names the field and the cause", async (t) => {
+  const segments = [{ name: "country", values: ["KR", "NZ"] }, { name: "clan" }];
+  const settings = { aggregation: "SUM", minScore: 1000, tiebreakers: [{ name: "coins" }], segments };
+  await createBoard(server, { name: "world", ...settings });
+  const page = await openPage(t, browser, `${server.url}/?board=world&segment=country&value=KR`, phone);
+  await press(page, "Submit a score");
+  assert.equal(await page.getByRole("dialog").getByLabel("country").inputValue(), "KR");
+  await page.locator('datalist option[value="NZ"]').waitFor({ state: "attached" });
 
-  await complete(page, "Submit a score", { "Player id": "kim", Score: "15" }, "Submit");
-  await expectTexts(page, "dialog .failure", ["The server cannot be reached."]);
-  await page.unrouteAll({ behavior: "wait" });
+  for (const [fields, failure] of [
+    [{}, "Player id: fill this in."],
+    [{ "Player id": "kim", Score: "999", coins: "1" }, "This board takes only scores from 1,000."],
+    [{ Score: "9,000", coins: "1.5" }, "coins: 1.5 is not a whole number."],
+    [{ coins: "1 000", country: "FR" }, 'Segments: "FR" is not one of the values of "country".'],
+  ]) {
+    await fillIn(page, fields);
+    await press(page, "Submit");
+    await expectFailure(page, failure);
+  }
+  await fillIn(page, { country: "KR", clan: "owls" });
+  await expectToFit(page);
   await press(page, "Submit");
+  await expectTexts(page, "#rows data", ["9,000"]);
+  const { leaderboard } = await server.graphql(
+    `{ leaderboard(name: "world") { entry(playerId: "kim") { tiebreakers segment(name: "clan") } } }`,
+  );
+  assert.deepEqual(leaderboard.entry, { tiebreakers: [1000], segment: "owls" });
 
-  await expectTexts(page, "#toast span", ["kim is at rank 1 with 115."]);
+  await complete(page, "Submit a score", { "Player id": "kim", Score: String(2n ** 63n - 1n), coins: "0" }, "Submit");
+  await expectFailure(page, "Score: the sum of the score or of a tiebreaker would not fit in 64 bits.");
+});
+
+test("a board offers only what can succeed", async (t) => {
+  const [past, future] = ["2025-01-01T00:00:00Z", "2999-01-01T00:00:00Z"];
+  await createBoard(server, { name: "source", keepRuns: true });
+  await createBoard(server, { name: "follower", source: "source" });
+  await createBoard(server, { name: "early", opensAt: future });
+  await createBoard(server, { name: "closed", closesAt: past });
+  await createBoard(server, { name: "shared", encoding: "COMPOSITE", closesAt: past });
+  const page = await openPage(t, browser, `${server.url}/?board=source`);
+  await expectTexts(page, controls, ["Submit a score", "Edit settings", "Reset board"]);
+  await expectTexts(page, "#queue small", ["No runs are waiting."]);
+
+  const isReadOfSettings = (response) => response.request().postData()?.includes("query Settings");
+  for (const [name, extra] of Object.entries({ follower: [], early: [], shared: [], closed: ["Make final"] })) {
+    // Whether a closed board is COMPOSITE takes a read of its own.
+    const read = name === "shared" ? page.waitForResponse(isReadOfSettings) : null;
+    await page.locator("#boards").getByText(name, { exact: true }).click();
+    await (await read)?.finished();
+    await expectTexts(page, "h1", [name]);
+    await expectTexts(page, controls, ["Edit settings", ...extra, "Reset board", "Delete board"]);
+    assert.equal(await page.locator("#queue").count(), 0);
+  }
 });

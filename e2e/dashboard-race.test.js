@@ -80,6 +80,7 @@ test("the forms create a board of times and take clock times, which a NUMBER boa
 
   await press(page, "+ New board");
   await page.getByLabel("Name in the API").fill("10k");
+  await page.getByText("Scores and tiebreakers").click();
   for (const [label, value] of Object.entries({ Format: "DURATION", Decimals: "1", Rounding: "UP" })) {
     await page.getByLabel(label, { exact: true }).selectOption(value);
   }
@@ -87,7 +88,7 @@ test("the forms create a board of times and take clock times, which a NUMBER boa
   await expectTexts(page, "h1", ["10k"]);
 
   await complete(page, "Submit a score", { "Player id": "kim", Score: "1:75" }, "Submit");
-  await expectTexts(page, "dialog .failure", ['"1:75" is not a time: the seconds must be below 60.']);
+  await expectTexts(page, "dialog .failure", ['Score: "1:75" is not a time: the seconds must be below 60.']);
   const field = page.getByLabel("Score", { exact: true });
   assert.deepEqual(await field.evaluate(({ type, inputMode }) => [type, inputMode]), ["text", "text"]);
   await field.fill("1:02:10,41");

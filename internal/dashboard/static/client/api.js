@@ -39,6 +39,8 @@ export async function request(query, variables, candidate) {
     throw new ApiError(disconnected);
   }
   if (response.status === 401 && !candidate) dropRefusedCredential();
-  if (body.errors) throw new ApiError(body.errors[0].message, body.errors[0].extensions?.code);
+  if (body?.errors) throw new ApiError(body.errors[0].message, body.errors[0].extensions?.code);
+  // A gateway that gave up on the server may answer in JSON of its own.
+  if (!body?.data) throw new ApiError(disconnected);
   return body.data;
 }

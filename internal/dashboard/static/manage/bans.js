@@ -1,15 +1,16 @@
-// The list of banned players, for admins.
+// The list of banned players, for moderators.
 import { request } from "../client/api.js";
-import { poll, refresh } from "../client/poll.js";
+import { banFields } from "../client/model.js";
+import { poll } from "../client/poll.js";
 import { el, keyedList } from "../page/dom.js";
-import { nameOf } from "../text/format.js";
+import { age, identity, nameOf } from "../text/format.js";
 import { unbanPlayer } from "./player-actions.js";
 
-/** @typedef {{player: import("../client/model.js").Player, reason: string | null}} Ban */
+/** @typedef {import("../client/model.js").Ban} Ban */
 
 const pageSize = 20;
 const query = `query Bans($name: String!, $first: Int!, $after: ID) {
-  leaderboard(name: $name) { bans(first: $first, after: $after) { player { playerId name } reason } }
+  leaderboard(name: $name) { bans(first: $first, after: $after) { ${banFields} } }
 }`;
 
 /**
@@ -35,22 +36,30 @@ export function bansPanel(board, signal) {
   const moreButton = el("button", { className: "quiet" }, "More bans");
   const heading = el("h2", {}, "Banned players");
   const panel = el("section", { id: "banned", className: "card panel", hidden: true }, heading, list, moreButton);
-  const showItems = keyedList(list, JSON.stringify, (/** @type {Ban} */ { player, reason }) => {
-    const name = el("bdi", { className: "name" }, nameOf(player));
-    const who = el("span", { className: "names" }, name, " ", reason && el("bdi", { className: "id" }, reason));
+  const showItems = keyedList(list, JSON.stringify, (/** @type {Ban} */ { player, reason, at }) => {
     const onclick = () => unbanPlayer(board, player);
-    return { element: el("li", {}, who, el("button", { ariaLabel: `Unban ${nameOf(player)}`, onclick }, "Unban")) };
+    const unban = el("button", { ariaLabel: `Unban ${nameOf(player)}`, onclick }, "Unban");
+    const why = reason && el("bdi", { className: "reason" }, reason);
+    return {
+      element: el(
+        "li",
+        {},
+        el("header", {}, ...identity(player)),
+        why,
+        el("div", { className: "actions" }, age(at), unban),
+      ),
+    };
   });
   let pages = 1;
   const read = () => readBans(board.name, pages);
-  poll({ idleMs: 5000 }, signal, read, ({ bans, more }) => {
+  const readNow = poll({ idleMs: 5000 }, signal, read, ({ bans, more }) => {
     showItems(bans);
     panel.hidden = bans.length === 0;
     moreButton.hidden = !more;
   });
   moreButton.onclick = () => {
     pages++;
-    refresh();
+    readNow();
   };
   return panel;
 }

@@ -1,71 +1,71 @@
 // What an admin can do to a whole board.
-import { request } from "../client/api.js";
-import { ask, choiceField, textField } from "../page/dialog.js";
-import { toast } from "../page/dom.js";
-import { linkToBoard, navigate } from "../page/route.js";
-import { ruleLabels } from "../text/rules.js";
+import { ApiError, request } from "../client/api.js";
+import { currentRoute, linkToBoard, navigate } from "../page/route.js";
+import { askToWrite } from "./write.js";
 
-/** @param {import("../client/viewer.js").Viewer} viewer */
-export function createBoard(viewer) {
-  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
-  ask({
-    title: "New board",
-    description: `Only the title, format, rounding and visibility can be changed later. Periods follow the clock in ${timeZone}.`,
-    fields: [
-      textField("name", "Name in the API", { required: true, placeholder: "high-scores", value: viewer.prefix ?? "" }),
-      textField("title", "Title (optional)", { placeholder: "High scores" }),
-      choiceField("order", "Order", ruleLabels.order),
-      choiceField("aggregation", "Several scores", ruleLabels.aggregation),
-      choiceField("ranks", "Equal scores", ruleLabels.ranks),
-      choiceField("format", "Format", ruleLabels.format),
-      choiceField("decimals", "Decimals", Object.fromEntries([..."0123456789"].map((digit) => [digit, digit]))),
-      choiceField("rounding", "Rounding", ruleLabels.rounding),
-      choiceField("unit", "Starts afresh", {
-        "": "Never",
-        MINUTE: "Every minute",
-        HOUR: "Every hour",
-        DAY: "Every day",
-        WEEK: "Every week",
-        MONTH: "Every month",
-      }),
-      choiceField("visibility", "Visibility", ruleLabels.visibility),
-    ],
-    action: "Create board",
-    async run({ title, decimals, unit, ...rest }) {
-      const input = { ...rest, title: title || null, decimals: +decimals, schedule: unit ? { unit, timeZone } : null };
-      await request("mutation ($input: CreateLeaderboardInput!) { createLeaderboard(input: $input) { id } }", {
-        input,
-      });
-      navigate(linkToBoard(rest.name));
-    },
-  });
+export { createBoard } from "./create-board.js";
+
+const stateQuery = "query State($name: String!) { leaderboard(name: $name) { version totalCount } }";
+const reset = "mutation ($name: String!, $seen: Version!) { resetLeaderboard(name: $name, seen: $seen) { version } }";
+const deletion = "mutation ($name: String!, $seen: Version!) { existed: deleteLeaderboard(name: $name, seen: $seen) }";
+
+/**
+ * By board, a version at which it was empty. Resetting an empty board sends no rows, so the version on screen stays
+ * behind, and by itself would be a conflict until the next score.
+ * @type {Map<string, number>}
+ */
+const emptyAt = new Map();
+
+/**
+ * Returns a function that sends a mutation on condition of what is known now.
+ * @param {string} name
+ * @param {number} shownVersion
+ */
+function asSeen(name, shownVersion) {
+  const seen = Math.max(shownVersion, emptyAt.get(name) ?? 0);
+  return (/** @type {import("./write.js").Attempt} */ { send }, /** @type {string} */ mutation) =>
+    send(mutation, { name, seen }).catch(async (error) => {
+      if (error instanceof ApiError && error.code === "CONFLICT") {
+        const state = (await request(stateQuery, { name }).catch(() => null))?.leaderboard;
+        emptyAt.set(name, state?.totalCount === 0 ? state.version : 0);
+      }
+      throw error;
+    });
 }
 
-/** @param {string} name */
-export function resetBoard(name) {
-  ask({
+/**
+ * @param {string} name
+ * @param {number} shownVersion
+ */
+export function resetBoard(name, shownVersion) {
+  const sendAsSeen = asSeen(name, shownVersion);
+  askToWrite({
     title: `Reset ${name}?`,
     description: "This removes every entry from the current period. It cannot be undone.",
     action: "Reset board",
     destructive: true,
-    async run() {
-      await request("mutation ($name: String!) { resetLeaderboard(name: $name) { id } }", { name });
-      toast(`${name} is empty again.`);
+    async run(attempt) {
+      emptyAt.set(name, (await sendAsSeen(attempt, reset)).resetLeaderboard.version);
+      return `${name} is empty again.`;
     },
   });
 }
 
-/** @param {string} name */
-export function deleteBoard(name) {
-  ask({
+/**
+ * @param {string} name
+ * @param {number} shownVersion
+ */
+export function deleteBoard(name, shownVersion) {
+  const sendAsSeen = asSeen(name, shownVersion);
+  askToWrite({
     title: `Delete ${name}?`,
     description: "This deletes the board with all its periods and bans. It cannot be undone.",
     action: "Delete board",
     destructive: true,
-    async run() {
-      await request("mutation ($name: String!) { deleteLeaderboard(name: $name) }", { name });
-      navigate(linkToBoard(null));
-      toast(`${name} is deleted.`);
+    async run(attempt) {
+      const { existed } = await sendAsSeen(attempt, deletion);
+      if (currentRoute().board === name) navigate(linkToBoard(null));
+      return existed || attempt.unanswered.length > 0 ? `${name} is deleted.` : `${name} was deleted already.`;
     },
   });
 }

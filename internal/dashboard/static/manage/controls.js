@@ -1,9 +1,19 @@
 // Which controls a board, a player and a run get. The rest of the page knows no more of managing than this file.
-import { el, fill, part } from "../page/dom.js";
+import { poll } from "../client/poll.js";
+import { el, fill, part, toast } from "../page/dom.js";
 import { currentRoute } from "../page/route.js";
+import { every } from "../page/scope.js";
 import { bansPanel } from "./bans.js";
 import { deleteBoard, resetBoard } from "./board-actions.js";
-import { banPlayer, correctScore, removeEntry, submitScore, unbanPlayer } from "./player-actions.js";
+import { editBoard } from "./edit-board.js";
+import { finalizePeriod } from "./finalize.js";
+import { mayJudge } from "./judge.js";
+import { banPlayer, correctScore, removeEntry, unbanPlayer } from "./player-actions.js";
+import { queuePanel } from "./queue.js";
+import { readSettings } from "./saved-settings.js";
+import { submitScore } from "./submit-score.js";
+
+export { runButtons } from "./judge.js";
 
 /** @typedef {import("../client/model.js").Board} Board */
 
@@ -14,24 +24,73 @@ import { banPlayer, correctScore, removeEntry, submitScore, unbanPlayer } from "
  */
 const button = (label, className, onclick) => el("button", { className, onclick }, label);
 
+/** @param {string | null} instant */
+const hasPassed = (instant) => instant !== null && Date.parse(instant) <= Date.now();
+
+/** @param {Board} board */
+const takesScores = ({ at, finalAt, settings: { source, opensAt, closesAt } }) =>
+  !at && !finalAt && !source && (!opensAt || hasPassed(opensAt)) && !hasPassed(closesAt);
+
+/**
+ * @param {Board} board
+ * @param {AbortSignal} signal
+ */
+function finalizeButton(board, signal) {
+  const { name, at, period, settings } = board;
+  const finalize = button("Make final", "quiet", () => finalizePeriod(board));
+  if (period) return Boolean(at) && finalize;
+  if (!settings.closesAt) return false;
+  // Only a board without periods can be COMPOSITE, which is never final.
+  let isExact = false;
+  const offer = () => (finalize.hidden = !isExact || !hasPassed(settings.closesAt));
+  poll(
+    {},
+    signal,
+    () => readSettings(name),
+    (saved) => {
+      isExact = saved?.encoding === "EXACT";
+      offer();
+    },
+  );
+  every(1000, signal, offer);
+  return finalize;
+}
+
+/**
+ * @param {Board} board
+ * @param {() => number} shownVersion
+ * @param {AbortSignal} signal
+ */
+function boardButtons(board, shownVersion, signal) {
+  const { name, at, finalAt, hasFollowers } = board;
+  /** @param {(name: string, version: number) => void} act */
+  const onceLoaded = (act) => () =>
+    shownVersion() ? act(name, shownVersion()) : toast("Wait until the rows have loaded.");
+  return [
+    button("Edit settings", "quiet", () => editBoard(name)),
+    !finalAt && finalizeButton(board, signal),
+    !finalAt && !at && button("Reset board", "quiet", onceLoaded(resetBoard)),
+    !hasFollowers && button("Delete board", "quiet", onceLoaded(deleteBoard)),
+  ];
+}
+
 /**
  * @param {Board} board
  * @param {() => number} shownVersion that of the rows on screen, or 0 before the first
  * @param {AbortSignal} signal
  */
 export function showControls(board, shownVersion, signal) {
-  const { may, table, at } = board;
-  part("submit-score").hidden = !may.administer || Boolean(at || table?.teams);
+  const { may, table } = board;
+  const listsPlayers = !table?.teams;
+  // The window opens and closes with no change to the board.
+  every(1000, signal, () => (part("submit-score").hidden = !(may.administer && listsPlayers && takesScores(board))));
   part("submit-score").onclick = () => submitScore(board, currentRoute().player);
-  // Under one segment's rows, these would seem to act on that table alone.
-  const wholeBoard = [
-    !at && button("Reset board", "quiet", () => shownVersion() && resetBoard(board.name)),
-    button("Delete board", "quiet", () => deleteBoard(board.name)),
-  ];
   fill(
     part("manage"),
-    may.moderate && !table?.teams && bansPanel(board, signal),
-    may.administer && !table && el("div", { className: "actions" }, ...wholeBoard),
+    listsPlayers && mayJudge(board) && queuePanel(board, signal),
+    listsPlayers && may.moderate && bansPanel(board, signal),
+    // Under one segment's or league's rows, these would seem to act on that table alone.
+    may.administer && !table && el("div", { className: "actions" }, ...boardButtons(board, shownVersion, signal)),
   );
 }
 
@@ -44,9 +103,10 @@ export function showControls(board, shownVersion, signal) {
  */
 export function playerButtons(board, player, entry, ban) {
   if (!board.may.moderate || board.table?.teams) return [];
+  const changeable = !board.finalAt && entry;
   return [
-    entry && button("Correct score", "", () => correctScore(board, entry)),
-    entry && button("Remove", "danger", () => removeEntry(board, entry)),
+    changeable && button("Correct score", "", () => correctScore(board, entry)),
+    changeable && button("Remove", "danger", () => removeEntry(board, entry)),
     ban
       ? button("Unban", "", () => unbanPlayer(board, player))
       : button("Ban", "danger", () => banPlayer(board, player)),

@@ -1,11 +1,10 @@
-// What an admin can do to one player on a board.
-import { request } from "../client/api.js";
-import { ask, textField } from "../page/dialog.js";
-import { toast } from "../page/dom.js";
-import { formatNumber, nameOf } from "../text/format.js";
+// What a moderator can do to one player on a board.
 import { playerOf } from "../client/model.js";
-import { explainBounds, scoreFields, scoreInput } from "./score-form.js";
+import { textField } from "../page/dialog.js";
+import { nameOf } from "../text/format.js";
 import { displayEntry } from "../text/scores.js";
+import { describeStanding, scoreForm, standingFields } from "./score-form.js";
+import { askToWrite } from "./write.js";
 
 /** @typedef {import("../client/model.js").Board} Board */
 /** @typedef {import("../client/model.js").Entry} Entry */
@@ -15,43 +14,7 @@ import { displayEntry } from "../text/scores.js";
  * Names are not unique, so a confirmation gives the id too.
  * @param {Player} player
  */
-const fullName = ({ name, playerId }) => (name ? `${name} (${playerId})` : playerId);
-
-const submissionFields = "changed entry { rank display playerId player { name } }";
-
-/**
- * @param {Board} board
- * @param {{changed: boolean, entry: Entry}} submission
- */
-function announce(board, { changed, entry }) {
-  // A submission answers with the whole table's rank, whichever table is on show.
-  const rank = formatNumber(entry.rank) + (board.table ? " overall" : "");
-  const score = displayEntry(board.settings, entry);
-  toast(`${nameOf(playerOf(entry))} ${changed ? "is" : "stays"} at rank ${rank} with ${score}.`);
-}
-
-/**
- * @param {Board} board
- * @param {string | null} suggestedId
- */
-export function submitScore(board, suggestedId) {
-  // One key for the life of the form: pressing the button again after a lost answer counts the score once.
-  const idempotencyKey = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  const segment = board.table?.segment;
-  const listing = segment ? ` This table lists it only if the player's ${segment.name} is ${segment.value}.` : "";
-  ask({
-    title: "Submit a score",
-    description: `It counts on ${board.name} as one sent by a game would.${listing}`,
-    fields: [textField("playerId", "Player id", { required: true, value: suggestedId ?? "" }), ...scoreFields(board)],
-    action: "Submit",
-    async run(values) {
-      const input = { ...scoreInput(board, values), playerId: values.playerId, idempotencyKey };
-      const mutation = `mutation ($input: SubmitScoreInput!) { submitScore(input: $input) { ${submissionFields} } }`;
-      const { submitScore } = await request(mutation, { input }).catch((error) => explainBounds(board, error));
-      announce(board, submitScore);
-    },
-  });
-}
+export const fullName = ({ name, playerId }) => (name ? `${name} (${playerId})` : playerId);
 
 /**
  * The entry's own time picks the period, which may end while the form is open.
@@ -59,16 +22,28 @@ export function submitScore(board, suggestedId) {
  * @param {Entry} entry
  */
 export function correctScore(board, entry) {
-  ask({
+  const { playerId, achievedAt } = entry;
+  const score = scoreForm(board, entry);
+  askToWrite({
     title: `Correct the score of ${fullName(playerOf(entry))}?`,
     description: `This replaces ${displayEntry(board.settings, entry)}, and keeps the time at which it was achieved.`,
-    fields: scoreFields(board, entry),
+    fields: score.elements,
     action: "Replace score",
     destructive: true,
-    async run(values) {
-      const input = { ...scoreInput(board, values), playerId: entry.playerId, periodAt: entry.achievedAt };
-      const mutation = `mutation ($input: SetScoreInput!) { setScore(input: $input) { ${submissionFields} } }`;
-      announce(board, (await request(mutation, { input })).setScore);
+    refusals: {
+      CONFLICT: () => "The player has a newer score by now, or no entry. Close this form and look at it again.",
+    },
+    async run({ send, unanswered }) {
+      const input = {
+        leaderboard: board.name,
+        playerId,
+        ...score.read(),
+        periodAt: achievedAt,
+        ifAchievedAt: achievedAt,
+      };
+      const mutation = `mutation ($input: SetScoreInput!) { setScore(input: $input) { ${standingFields} } }`;
+      const { setScore } = await send(mutation, { input });
+      return describeStanding(board, setScore.entry, setScore.changed || unanswered.length > 0);
     },
   });
 }
@@ -80,18 +55,24 @@ export function correctScore(board, entry) {
 export function removeEntry(board, entry) {
   const player = playerOf(entry);
   const score = displayEntry(board.settings, entry);
-  ask({
+  askToWrite({
     title: `Remove the entry of ${fullName(player)}?`,
     description: `This deletes their score of ${score}. It cannot be undone, but they can score again.`,
     action: "Remove entry",
     destructive: true,
-    async run() {
+    async run({ send, unanswered }) {
       const mutation = `mutation ($board: String!, $player: ID!, $at: Time!) {
         removeEntry(leaderboard: $board, playerId: $player, periodAt: $at, ifAchievedAt: $at) { changed }
       }`;
-      const variables = { board: board.name, player: player.playerId, at: entry.achievedAt };
-      const { removeEntry } = await request(mutation, variables);
-      toast(removeEntry.changed ? "The entry is removed." : "The entry changed meanwhile, so nothing was removed.");
+      const { removeEntry } = await send(mutation, {
+        board: board.name,
+        player: player.playerId,
+        at: entry.achievedAt,
+      });
+      if (removeEntry.changed) return "The entry is removed.";
+      return unanswered.length > 0
+        ? "That entry is gone: your earlier attempt removed it, or it changed meanwhile."
+        : "The entry changed meanwhile, so nothing was removed.";
     },
   });
 }
@@ -101,18 +82,23 @@ export function removeEntry(board, entry) {
  * @param {Player} player
  */
 export function banPlayer(board, player) {
-  ask({
+  const reach = board.hasFollowers ? `${board.name} and its followers` : board.name;
+  askToWrite({
     title: `Ban ${fullName(player)}?`,
-    description: `This hides their entries in every period of ${board.name}, and refuses their scores until an unban.`,
+    description: `This hides their entries on ${reach}, and refuses their scores until an unban. A final period stays as it is.`,
     fields: [textField("reason", "Reason (optional)")],
     action: "Ban player",
     destructive: true,
-    async run({ reason }) {
+    async run({ send, unanswered }, { reason }) {
       const mutation = `mutation ($board: String!, $player: ID!, $reason: String) {
         banPlayer(leaderboard: $board, playerId: $player, reason: $reason) { changed }
       }`;
-      await request(mutation, { board: board.name, player: player.playerId, reason: reason || null });
-      toast(`${nameOf(player)} is banned.`);
+      const { banPlayer } = await send(mutation, {
+        board: board.name,
+        player: player.playerId,
+        reason: reason || null,
+      });
+      return `${nameOf(player)} ${banPlayer.changed || unanswered.length > 0 ? "is banned" : "was banned already"}.`;
     },
   });
 }
@@ -122,16 +108,19 @@ export function banPlayer(board, player) {
  * @param {Player} player
  */
 export function unbanPlayer(board, player) {
-  ask({
+  const { source } = board.settings;
+  askToWrite({
     title: `Unban ${fullName(player)}?`,
-    description: "Their entries return, with their original times.",
+    description:
+      "Their scores count again. Entries that were not removed, reset or expired meanwhile return with their original " +
+      `times. A final period stays as it is.${source ? ` A ban on ${source} would still keep them out.` : ""}`,
     action: "Unban player",
-    async run() {
+    async run({ send, unanswered }) {
       const mutation = `mutation ($board: String!, $player: ID!) {
         unbanPlayer(leaderboard: $board, playerId: $player) { changed }
       }`;
-      await request(mutation, { board: board.name, player: player.playerId });
-      toast(`${nameOf(player)} is back.`);
+      const { unbanPlayer } = await send(mutation, { board: board.name, player: player.playerId });
+      return `The ban on ${nameOf(player)} ${unbanPlayer.changed || unanswered.length > 0 ? "is lifted" : "was lifted already"}.`;
     },
   });
 }

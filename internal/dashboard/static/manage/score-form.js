@@ -1,47 +1,48 @@
-// The fields for a score and its tiebreakers, in the forms that submit and correct one.
-import { textField } from "../page/dialog.js";
-import { describeTimeBounds } from "../text/rules.js";
-import { isTimed, readScore, withDecimals } from "../text/scores.js";
+// What the forms that submit and correct a score share.
+import { playerOf } from "../client/model.js";
+import { formatNumber, nameOf } from "../text/format.js";
+import { displayEntry, isTimed } from "../text/scores.js";
+import { editFields } from "./fields.js";
+import { score, tiebreaker } from "./inputs.js";
 
 /** @typedef {import("../client/model.js").Board} Board */
-
-// A phone's numeric keyboards have no colon.
-const timeField = { inputMode: "text", placeholder: "m:ss, h:mm:ss or seconds" };
+/** @typedef {import("../client/model.js").Entry} Entry */
 
 /**
  * @param {Board} board
- * @param {import("../client/model.js").Entry} [entry]
+ * @param {Entry} [entry] to start from
  */
-export const scoreFields = ({ settings }, entry) => [
-  textField("score", "Score", { required: true, value: entry?.display ?? "", ...(isTimed(settings) && timeField) }),
-  ...settings.tiebreakers.map(({ name, decimals }, i) =>
-    textField(`tiebreaker${i}`, name, {
-      required: true,
-      value: entry ? withDecimals(entry.tiebreakers[i], decimals) : "",
-    }),
-  ),
-];
+export function scoreForm({ settings }, entry) {
+  const placeholder = isTimed(settings) ? "m:ss, h:mm:ss or seconds" : "";
+  const fields = [
+    { name: "score", label: "Score", kind: score, initial: entry?.scoreText, placeholder, wide: true },
+    ...settings.tiebreakers.map(({ name, decimals }, i) => ({
+      name: `tiebreaker${i}`,
+      path: "tiebreakers",
+      label: name,
+      kind: tiebreaker(decimals),
+      initial: entry?.tiebreakers[i],
+    })),
+  ].map((field) => ({ ...field, required: true }));
+  const form = editFields(fields, null, settings);
+  return {
+    elements: form.elements,
+    read() {
+      const { score, ...tiebreakers } = form.read();
+      return { score, tiebreakers: Object.values(tiebreakers) };
+    },
+  };
+}
+
+export const standingFields = "changed entry { rank display playerId player { name } }";
 
 /**
- * Scores travel as strings, so no digit is lost.
  * @param {Board} board
- * @param {Record<string, string>} values
+ * @param {Entry} entry
+ * @param {boolean} changed
  */
-export const scoreInput = ({ name, settings }, values) => ({
-  leaderboard: name,
-  score: readScore(settings, values.score),
-  tiebreakers: settings.tiebreakers.map((_, i) => values[`tiebreaker${i}`]),
-});
-
-/**
- * Throws a refusal again, in clock times if it is about bounds, which the server gives in seconds.
- * @param {Board} board
- * @param {import("../client/api.js").ApiError} error
- * @returns {never}
- */
-export function explainBounds({ settings }, error) {
-  // An overflow has the same code.
-  const outside = error.code === "SCORE_OUT_OF_RANGE" && /minScore|maxScore/.test(error.message);
-  const bounds = outside && describeTimeBounds(settings);
-  throw bounds ? new Error(`This board takes only ${bounds.toLowerCase()}.`) : error;
+export function describeStanding(board, entry, changed) {
+  // A submission answers with the whole table's rank, whichever table is on show.
+  const rank = formatNumber(entry.rank) + (board.table ? " overall" : "");
+  return `${nameOf(playerOf(entry))} ${changed ? "is" : "stays"} at rank ${rank} with ${displayEntry(board.settings, entry)}.`;
 }

@@ -2,37 +2,24 @@
 import { refresh } from "../client/poll.js";
 import { el } from "./dom.js";
 
+/** @param {Partial<HTMLInputElement>} properties */
+export const textInput = (properties) =>
+  el("input", { autocomplete: "off", autocapitalize: "off", spellcheck: false, ...properties });
+
 /**
  * @param {string} name
  * @param {string} label
  * @param {Partial<HTMLInputElement>} [properties]
  */
-export function textField(name, label, properties) {
-  const input = el("input", { name, autocomplete: "off", autocapitalize: "off", spellcheck: false, ...properties });
-  return el("label", {}, el("span", {}, label), input);
-}
-
-/**
- * @param {string} name
- * @param {string} label
- * @param {Record<string, string>} choices labels by value; the first is the default
- */
-export function choiceField(name, label, choices) {
-  const options = Object.entries(choices).map(([value, text]) => el("option", { value }, text));
-  return el(
-    "label",
-    { className: "half" },
-    el("span", {}, label),
-    el("select", { name, ariaLabel: label }, ...options),
-  );
-}
+export const textField = (name, label, properties) =>
+  el("label", {}, el("span", {}, label), textInput({ name, ...properties }));
 
 /**
  * Shows a form until `run` succeeds or the visitor cancels. A failure is shown in the form, with the input kept.
  * @param {object} form
  * @param {string} form.title
  * @param {string} form.description
- * @param {HTMLElement[]} [form.fields]
+ * @param {import("./dom.js").Child[]} [form.fields]
  * @param {string} form.action the label of the button that goes ahead
  * @param {boolean} [form.destructive]
  * @param {(values: Record<string, string>) => Promise<void>} form.run
@@ -42,8 +29,8 @@ export function ask({ title, description, fields = [], action, destructive, run 
   // Cancel comes first, so that it has the focus in a form without fields.
   const cancel = el("button", { type: "button", onclick: () => dialog.close() }, "Cancel");
   const proceed = el("button", { className: destructive ? "primary danger" : "primary" }, action);
-  const buttons = el("div", { className: "actions" }, cancel, proceed);
-  const form = el("form", {}, el("h2", {}, title), el("p", {}, description), ...fields, failure, buttons);
+  const footer = el("footer", {}, failure, el("div", { className: "actions" }, cancel, proceed));
+  const form = el("form", {}, el("h2", {}, title), el("p", {}, description), ...fields, footer);
   const dialog = el("dialog", { ariaLabel: title, onclose: () => dialog.remove() }, form);
 
   form.onsubmit = async (event) => {
@@ -62,4 +49,5 @@ export function ask({ title, description, fields = [], action, destructive, run 
   };
   document.body.append(dialog);
   dialog.showModal();
+  return dialog;
 }

@@ -1,4 +1,4 @@
-// A board's settings in words, for its header and for the form that creates one.
+// A board's settings in words, for its header and for the forms that create and edit one.
 import { displayScore, isTimed } from "./scores.js";
 
 export const ruleLabels = {
@@ -11,13 +11,14 @@ export const ruleLabels = {
 };
 
 /**
- * Such as "Times from 10:00 to 5:00:00". Null unless the board has times and bounds.
+ * Such as "Times from 10:00 to 5:00:00" or "Scores up to 9,000". Null without bounds.
  * @param {import("../client/model.js").Settings} settings
  */
-export function describeTimeBounds(settings) {
+export function describeBounds(settings) {
   const [min, max] = [settings.minScore, settings.maxScore].map((at) => at !== null && displayScore(settings, at));
-  if (!isTimed(settings) || !(min || max)) return null;
-  return min ? `Times from ${min}${max ? ` to ${max}` : ""}` : `Times up to ${max}`;
+  if (!min && !max) return null;
+  const range = min ? `from ${min}${max ? ` to ${max}` : ""}` : `up to ${max}`;
+  return `${isTimed(settings) ? "Times" : "Scores"} ${range}`;
 }
 
 /** @param {import("../client/model.js").Settings} settings */
@@ -27,6 +28,6 @@ export const describeRules = (settings) =>
     ...settings.tiebreakers.map(({ name, order }) => `Then ${order === "DESC" ? "highest" : "lowest"} ${name}`),
     ruleLabels.aggregation[settings.aggregation],
     ruleLabels.ranks[settings.ranks],
-    describeTimeBounds(settings),
+    isTimed(settings) && describeBounds(settings),
     settings.visibility !== "PUBLIC" && ruleLabels.visibility[settings.visibility],
   ].filter(Boolean);

@@ -1,11 +1,11 @@
-// Scores and tiebreakers in a board's own format: how they are shown, and how a typed one is read.
-import { fromClock, toClock } from "./clock.js";
+// Scores and tiebreakers in a board's own format.
+import { toClock } from "./clock.js";
 import { formatScore } from "./format.js";
 
 /** @typedef {import("../client/model.js").Settings} Settings */
 /** @typedef {import("../client/json.js").ExactNumber} ExactNumber */
 
-/** @param {Settings} settings */
+/** @param {Pick<Settings, "format">} settings */
 export const isTimed = (settings) => settings.format === "DURATION";
 
 /**
@@ -45,14 +45,3 @@ export function displayScore(settings, score) {
  */
 export const displayTiebreakers = (settings, entry) =>
   settings.tiebreakers.map(({ decimals }, i) => formatScore(withDecimals(entry.tiebreakers[i], decimals)));
-
-/**
- * Returns what to send for a typed score. The server judges any text that is not meant as a clock time.
- * @param {Settings} settings
- * @param {string} text
- */
-export function readScore(settings, text) {
-  if (!text.includes(":")) return text;
-  if (isTimed(settings)) return fromClock(text);
-  throw new Error(`"${text}" looks like a time, but this board takes numbers: its format is not DURATION.`);
-}
