@@ -1,7 +1,7 @@
 // How the dashboard's forms read what is typed or pasted as a number.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { readCount, readNumber, readScore, readSeconds } from "../internal/dashboard/static/manage/typed-numbers.js";
+import { readCount, readNumber, readScore, readSeconds } from "../internal/dashboard/static/forms/typed-numbers.js";
 
 test("grouped digits and any minus are read exactly", () => {
   for (const [text, decimals, digits] of [

@@ -74,24 +74,25 @@ test("a correction, a reset and a deletion spare what came after their form open
   }
 });
 
-test("a reset spares a period that began after its form opened", async (t) => {
-  const page = await openPage(t, browser, server.url);
-  let name, end;
-  // The form must open before the period ends, which on a busy machine takes a longer one.
-  for (let lengthMs = 1500; !end || Date.now() >= end; lengthMs *= 2) {
-    [name, end] = [`period-${lengthMs}`, Date.now() + lengthMs];
-    await createBoard(server, { name, schedule: { unit: "DAY", anchor: new Date(end) } });
-    await page.goto(`${server.url}/?board=${name}`);
-    await expectTexts(page, "#no-rows", ["No scores here yet."]);
-    await press(page, "Reset board");
-  }
-  await page.waitForFunction((end) => Date.now() > end, end);
-  await submit(server, name, { zoe: 5 });
-  await confirm(page, "Reset board");
+for (const action of ["Reset board", "Delete board"])
+  test(`${action} spares a period that began after its form opened`, async (t) => {
+    const page = await openPage(t, browser, server.url);
+    let name, end;
+    // The form must open before the period ends, which on a busy machine takes a longer one.
+    for (let lengthMs = 1500; !end || Date.now() >= end; lengthMs *= 2) {
+      [name, end] = [`${action[0]}-${lengthMs}`, Date.now() + lengthMs];
+      await createBoard(server, { name, schedule: { unit: "DAY", anchor: new Date(end) } });
+      await page.goto(`${server.url}/?board=${name}`);
+      await expectTexts(page, "#no-rows", ["No scores here yet."]);
+      await press(page, action);
+    }
+    await page.waitForFunction((end) => Date.now() > end, end);
+    await submit(server, name, { zoe: 5 });
+    await confirm(page, action);
 
-  await expectFailure(page, `${outOfDate("a new period has begun")} Nothing was changed.`);
-  assert.deepEqual(await scoresOn(name), [5]);
-});
+    await expectFailure(page, `${outOfDate("a new period has begun")} Nothing was changed.`);
+    assert.deepEqual(await scoresOn(name), [5]);
+  });
 
 test("a second reset after a lost answer wipes nothing", async (t) => {
   const page = await openBoard(t, { name: "twice" });

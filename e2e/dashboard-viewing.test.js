@@ -94,7 +94,7 @@ test("markup in names, ids, titles, metadata and ban reasons stays text", async 
     names,
     "#moves .name",
     "#player .name",
-    "#bans .id",
+    "#bans .reason",
   ];
   for (const selector of places) await expectTexts(page, selector, [markup]);
   await expectTexts(page, "#player pre", [`{\n  "markup": "${markup}"\n}`]);

@@ -1,9 +1,9 @@
 // The histogram of scores: the shape of the bulk, between bars that count the outliers.
 import { poll } from "../client/poll.js";
-import { binsOf, chooseGrid, findBulk, rangeOf, toScoreText, trimBins } from "./bins.js";
-import { survey } from "./chart-survey.js";
 import { el, fill, keyedList, part } from "../page/dom.js";
 import { displayScore } from "../text/scores.js";
+import { binsOf, chooseGrid, findBulk, rangeOf, toScoreText, trimBins } from "./bins.js";
+import { survey } from "./chart-survey.js";
 import { formatEntrants } from "./table-choice.js";
 
 /** @typedef {import("../client/model.js").Board} Board */

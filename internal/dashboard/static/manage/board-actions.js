@@ -1,11 +1,11 @@
 // What an admin can do to a whole board.
 import { ApiError, request } from "../client/api.js";
+import { askToWrite } from "../forms/write.js";
 import { currentRoute, linkToBoard, navigate } from "../page/route.js";
-import { askToWrite } from "./write.js";
 
-export { createBoard } from "./create-board.js";
+/** @typedef {import("../client/model.js").Board} Board */
 
-const stateQuery = "query State($name: String!) { leaderboard(name: $name) { version totalCount } }";
+const stateQuery = "query State($name: String!) { leaderboard(name: $name) { version totalCount period { start } } }";
 const reset = "mutation ($name: String!, $seen: Version!) { resetLeaderboard(name: $name, seen: $seen) { version } }";
 const deletion = "mutation ($name: String!, $seen: Version!) { existed: deleteLeaderboard(name: $name, seen: $seen) }";
 
@@ -23,7 +23,7 @@ const emptyAt = new Map();
  */
 function asSeen(name, shownVersion) {
   const seen = Math.max(shownVersion, emptyAt.get(name) ?? 0);
-  return (/** @type {import("./write.js").Attempt} */ { send }, /** @type {string} */ mutation) =>
+  return (/** @type {import("../forms/write.js").Attempt} */ { send }, /** @type {string} */ mutation) =>
     send(mutation, { name, seen }).catch(async (error) => {
       if (error instanceof ApiError && error.code === "CONFLICT") {
         const state = (await request(stateQuery, { name }).catch(() => null))?.leaderboard;
@@ -34,10 +34,10 @@ function asSeen(name, shownVersion) {
 }
 
 /**
- * @param {string} name
+ * @param {Board} board
  * @param {number} shownVersion
  */
-export function resetBoard(name, shownVersion) {
+export function resetBoard({ name }, shownVersion) {
   const sendAsSeen = asSeen(name, shownVersion);
   askToWrite({
     title: `Reset ${name}?`,
@@ -52,10 +52,10 @@ export function resetBoard(name, shownVersion) {
 }
 
 /**
- * @param {string} name
+ * @param {Board} board
  * @param {number} shownVersion
  */
-export function deleteBoard(name, shownVersion) {
+export function deleteBoard({ name, at, period }, shownVersion) {
   const sendAsSeen = asSeen(name, shownVersion);
   askToWrite({
     title: `Delete ${name}?`,
@@ -63,6 +63,10 @@ export function deleteBoard(name, shownVersion) {
     action: "Delete board",
     destructive: true,
     async run(attempt) {
+      // The API lets a deletion through in any period, but a new one may hold scores that were never on screen.
+      const current = period && !at && (await request(stateQuery, { name })).leaderboard?.period;
+      if (current && current.start !== period.start)
+        throw new ApiError("since it opened, a new period has begun", "CONFLICT");
       const { existed } = await sendAsSeen(attempt, deletion);
       if (currentRoute().board === name) navigate(linkToBoard(null));
       return existed || attempt.unanswered.length > 0 ? `${name} is deleted.` : `${name} was deleted already.`;

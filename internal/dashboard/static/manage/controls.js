@@ -1,16 +1,15 @@
 // Which controls a board, a player and a run get. The rest of the page knows no more of managing than this file.
-import { poll } from "../client/poll.js";
+import { now } from "../client/server-time.js";
 import { el, fill, part, toast } from "../page/dom.js";
 import { currentRoute } from "../page/route.js";
 import { every } from "../page/scope.js";
+import { editBoard } from "../settings/edit-board.js";
 import { bansPanel } from "./bans.js";
 import { deleteBoard, resetBoard } from "./board-actions.js";
-import { editBoard } from "./edit-board.js";
 import { finalizePeriod } from "./finalize.js";
 import { mayJudge } from "./judge.js";
 import { banPlayer, correctScore, removeEntry, unbanPlayer } from "./player-actions.js";
 import { queuePanel } from "./queue.js";
-import { readSettings } from "./saved-settings.js";
 import { submitScore } from "./submit-score.js";
 
 export { runButtons } from "./judge.js";
@@ -25,7 +24,7 @@ export { runButtons } from "./judge.js";
 const button = (label, className, onclick) => el("button", { className, onclick }, label);
 
 /** @param {string | null} instant */
-const hasPassed = (instant) => instant !== null && Date.parse(instant) <= Date.now();
+const hasPassed = (instant) => instant !== null && Date.parse(instant) <= now();
 
 /** @param {Board} board */
 const takesScores = ({ at, finalAt, settings: { source, opensAt, closesAt } }) =>
@@ -36,23 +35,11 @@ const takesScores = ({ at, finalAt, settings: { source, opensAt, closesAt } }) =
  * @param {AbortSignal} signal
  */
 function finalizeButton(board, signal) {
-  const { name, at, period, settings } = board;
+  const { at, period, settings } = board;
   const finalize = button("Make final", "quiet", () => finalizePeriod(board));
   if (period) return Boolean(at) && finalize;
-  if (!settings.closesAt) return false;
-  // Only a board without periods can be COMPOSITE, which is never final.
-  let isExact = false;
-  const offer = () => (finalize.hidden = !isExact || !hasPassed(settings.closesAt));
-  poll(
-    {},
-    signal,
-    () => readSettings(name),
-    (saved) => {
-      isExact = saved?.encoding === "EXACT";
-      offer();
-    },
-  );
-  every(1000, signal, offer);
+  if (settings.encoding === "COMPOSITE") return false;
+  every(1000, signal, () => (finalize.hidden = !hasPassed(settings.closesAt)));
   return finalize;
 }
 
@@ -63,9 +50,9 @@ function finalizeButton(board, signal) {
  */
 function boardButtons(board, shownVersion, signal) {
   const { name, at, finalAt, hasFollowers } = board;
-  /** @param {(name: string, version: number) => void} act */
+  /** @param {(board: Board, version: number) => void} act */
   const onceLoaded = (act) => () =>
-    shownVersion() ? act(name, shownVersion()) : toast("Wait until the rows have loaded.");
+    shownVersion() ? act(board, shownVersion()) : toast("Wait until the rows have loaded.");
   return [
     button("Edit settings", "quiet", () => editBoard(name)),
     !finalAt && finalizeButton(board, signal),
@@ -112,5 +99,3 @@ export function playerButtons(board, player, entry, ban) {
       : button("Ban", "danger", () => banPlayer(board, player)),
   ];
 }
-
-export const runButtons = (/** @type {Board} */ board, /** @type {object} */ run) => (board && run ? [] : []);

@@ -1,7 +1,7 @@
 // Making a period final.
 import { ApiError, request } from "../client/api.js";
+import { askToWrite, openAfter } from "../forms/write.js";
 import { el } from "../page/dom.js";
-import { askToWrite, openAfter } from "./write.js";
 
 /** @typedef {import("../client/model.js").Board} Board */
 

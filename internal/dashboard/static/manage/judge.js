@@ -1,11 +1,11 @@
 // Counting and voiding a run.
 import { request } from "../client/api.js";
+import { askToWrite } from "../forms/write.js";
 import { textField } from "../page/dialog.js";
 import { el } from "../page/dom.js";
 import { nameOf } from "../text/format.js";
 import { displayScore } from "../text/scores.js";
 import { fullName } from "./player-actions.js";
-import { askToWrite } from "./write.js";
 
 /** @typedef {import("../client/model.js").Board} Board */
 /** @typedef {import("../client/model.js").Run} Run */

@@ -1,10 +1,10 @@
 // What a moderator can do to one player on a board.
 import { playerOf } from "../client/model.js";
+import { askToWrite } from "../forms/write.js";
 import { textField } from "../page/dialog.js";
 import { nameOf } from "../text/format.js";
 import { displayEntry } from "../text/scores.js";
 import { describeStanding, scoreForm, standingFields } from "./score-form.js";
-import { askToWrite } from "./write.js";
 
 /** @typedef {import("../client/model.js").Board} Board */
 /** @typedef {import("../client/model.js").Entry} Entry */

@@ -1,9 +1,9 @@
 // What the forms that submit and correct a score share.
 import { playerOf } from "../client/model.js";
+import { editFields } from "../forms/fields.js";
+import { score, tiebreaker } from "../forms/inputs.js";
 import { formatNumber, nameOf } from "../text/format.js";
 import { displayEntry, isTimed } from "../text/scores.js";
-import { editFields } from "./fields.js";
-import { score, tiebreaker } from "./inputs.js";
 
 /** @typedef {import("../client/model.js").Board} Board */
 /** @typedef {import("../client/model.js").Entry} Entry */

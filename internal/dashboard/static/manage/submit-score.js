@@ -1,12 +1,12 @@
 // The form that submits a score as a game would.
 import { ApiError } from "../client/api.js";
+import { editFields } from "../forms/fields.js";
+import { text } from "../forms/inputs.js";
+import { askToWrite } from "../forms/write.js";
 import { el } from "../page/dom.js";
+import { readSettings } from "../settings/saved-settings.js";
 import { describeBounds } from "../text/rules.js";
-import { editFields } from "./fields.js";
-import { text } from "./inputs.js";
-import { readSettings } from "./saved-settings.js";
 import { describeStanding, scoreForm, standingFields } from "./score-form.js";
-import { askToWrite } from "./write.js";
 
 /** @typedef {import("../client/model.js").Board} Board */
 

@@ -1,7 +1,7 @@
 // The list of boards with its filter, and the welcome when there is none.
 import { scanBoards } from "../client/board-scan.js";
 import { poll } from "../client/poll.js";
-import { createBoard } from "../manage/board-actions.js";
+import { createBoard } from "../settings/create-board.js";
 import { formatPlayers } from "../text/format.js";
 import { el, keyedList, part, setText, showScreen } from "./dom.js";
 import { currentRoute, linkToBoard, navigate, onRoute } from "./route.js";

@@ -1,7 +1,7 @@
 // The card of the followed player or team.
+import { tierBadge } from "../board/tiers.js";
 import { playerOf } from "../client/model.js";
 import { poll } from "../client/poll.js";
-import { tierBadge } from "../board/tiers.js";
 import { playerButtons } from "../manage/controls.js";
 import { el, fill, fillIfChanged, part, setLink, setText } from "../page/dom.js";
 import { linkToPlayer } from "../page/route.js";

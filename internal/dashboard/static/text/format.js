@@ -59,7 +59,7 @@ const units = [
  * @param {number} seconds at least 1
  * @param {number} count
  */
-function formatDuration(seconds, count) {
+export function formatDuration(seconds, count) {
   const first = units.findIndex(([, length]) => seconds >= length);
   return units
     .map(([unit, length], i) => Math.floor((seconds % (units[i - 1]?.[1] ?? Infinity)) / length) + unit)

@@ -1,8 +1,8 @@
 // The form that creates a board.
+import { askToWrite } from "../forms/write.js";
 import { linkToBoard, navigate } from "../page/route.js";
 import { readSettings } from "./saved-settings.js";
 import { settingsForm } from "./settings-form.js";
-import { askToWrite } from "./write.js";
 
 const mutation = "mutation ($input: CreateLeaderboardInput!) { createLeaderboard(input: $input) { id } }";
 

@@ -16,7 +16,7 @@ const query = `query Settings($name: String!) {
 /**
  * Returns the settings by the names of their fields, or null if there is no such board.
  * @param {string} name
- * @returns {Promise<(import("./fields.js").Values & import("./typed-numbers.js").Notation) | null>}
+ * @returns {Promise<(import("../forms/fields.js").Values & import("../forms/typed-numbers.js").Notation) | null>}
  */
 export async function readSettings(name) {
   try {

@@ -1,9 +1,9 @@
 // The form that changes a board's settings.
+import { askToWrite, openAfter } from "../forms/write.js";
 import { toast } from "../page/dom.js";
 import { readSettings } from "./saved-settings.js";
 import { commonFields, sections } from "./settings-fields.js";
 import { settingsForm } from "./settings-form.js";
-import { askToWrite, openAfter } from "./write.js";
 
 const mutation = `mutation ($name: String!, $input: UpdateLeaderboardInput!) {
   updateLeaderboard(name: $name, input: $input) { id }

@@ -1,10 +1,10 @@
 // A board's settings as fields, for the forms that create and edit one.
+import { choice, count, flag, flags, instant, latch, percent, score, seconds, text } from "../forms/inputs.js";
+import { list, optional } from "../forms/nested-inputs.js";
 import { ruleLabels } from "../text/rules.js";
-import { choice, count, flag, flags, instant, latch, percent, score, seconds, text } from "./inputs.js";
-import { list, optional } from "./nested-inputs.js";
 
-/** @typedef {import("./fields.js").Field} Field */
-/** @typedef {(draft: import("./fields.js").Values) => unknown} Condition */
+/** @typedef {import("../forms/fields.js").Field} Field */
+/** @typedef {(draft: import("../forms/fields.js").Values) => unknown} Condition */
 
 /** @type {Condition} */
 const takesScores = ({ source }) => !source;

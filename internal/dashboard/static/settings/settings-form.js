@@ -1,17 +1,17 @@
 // Lays out the fields of a board's settings: the common ones first, the rest in collapsed sections.
+import { editFields } from "../forms/fields.js";
 import { el } from "../page/dom.js";
-import { editFields } from "./fields.js";
 import { commonFields, sections } from "./settings-fields.js";
 
-/** @typedef {import("./fields.js").Values} Values */
-/** @typedef {import("./typed-numbers.js").Notation} Notation */
+/** @typedef {import("../forms/fields.js").Values} Values */
+/** @typedef {import("../forms/typed-numbers.js").Notation} Notation */
 
 /**
  * @param {(Values & Notation) | null} saved null for a new board; an existing one shows only what can change
  * @param {Values} [initial] for a new board, in place of the fields' own
  */
 export function settingsForm(saved, initial = {}) {
-  /** @param {import("./fields.js").Field[]} fields */
+  /** @param {import("../forms/fields.js").Field[]} fields */
   function edit(fields) {
     const offered = saved
       ? fields.filter(({ fixed }) => !fixed)
