@@ -117,12 +117,8 @@ test("a board offers only what can succeed", async (t) => {
   await expectTexts(page, controls, ["Submit a score", "Edit settings", "Reset board"]);
   await expectTexts(page, "#queue small", ["No runs are waiting."]);
 
-  const isReadOfSettings = (response) => response.request().postData()?.includes("query Settings");
   for (const [name, extra] of Object.entries({ follower: [], early: [], shared: [], closed: ["Make final"] })) {
-    // Whether a closed board is COMPOSITE takes a read of its own.
-    const read = name === "shared" ? page.waitForResponse(isReadOfSettings) : null;
     await page.locator("#boards").getByText(name, { exact: true }).click();
-    await (await read)?.finished();
     await expectTexts(page, "h1", [name]);
     await expectTexts(page, controls, ["Edit settings", ...extra, "Reset board", "Delete board"]);
     assert.equal(await page.locator("#queue").count(), 0);

@@ -38,6 +38,7 @@ async function save(page) {
 
 test("a board with every kind of setting is created on a phone", async (t) => {
   const page = await open(t, "times", phone);
+  await press(page, "Boards");
   await press(page, "+ New board");
   await fillIn(page, { "Name in the API": "ladder", "Starts afresh": "Every week" });
   await expand(page, "Scores and tiebreakers");

@@ -66,7 +66,7 @@ export function deleteBoard({ name, at, period }, shownVersion) {
       // The API lets a deletion through in any period, but a new one may hold scores that were never on screen.
       const current = period && !at && (await request(stateQuery, { name })).leaderboard?.period;
       if (current && current.start !== period.start)
-        throw new ApiError("since it opened, a new period has begun", "CONFLICT");
+        throw new ApiError("a new period has begun since it opened", "CONFLICT");
       const { existed } = await sendAsSeen(attempt, deletion);
       if (currentRoute().board === name) navigate(linkToBoard(null));
       return existed || attempt.unanswered.length > 0 ? `${name} is deleted.` : `${name} was deleted already.`;

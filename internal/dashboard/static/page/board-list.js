@@ -95,5 +95,8 @@ export function showBoardList(viewer, signal) {
     clearTimeout(typing);
     typing = setTimeout(watch, typingPauseMs);
   };
-  part("new-board").onclick = part("first-board").onclick = () => createBoard(viewer);
+  part("new-board").onclick = part("first-board").onclick = () => {
+    part("sidebar").hidePopover();
+    createBoard(viewer);
+  };
 }
