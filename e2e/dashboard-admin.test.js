@@ -104,6 +104,9 @@ test("a score is submitted with segments, and a refusal names the field and the 
 
   await complete(page, "Submit a score", { "Player id": "kim", Score: String(2n ** 63n - 1n), coins: "0" }, "Submit");
   await expectFailure(page, "Score: the sum of the score or of a tiebreaker would not fit in 64 bits.");
+  await fillIn(page, { Score: "99999999999999999999" });
+  await press(page, "Submit");
+  await expectFailure(page, "Score: 99999999999999999999 does not fit in 64 bits.");
 });
 
 test("a board offers only what can succeed", async (t) => {

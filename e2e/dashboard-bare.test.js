@@ -108,19 +108,18 @@ test("a phone shows long names and scores without scrolling sideways", async (t)
   assert.deepEqual(await cutParts(page, "#rows :is(.rank span, data, .shift)"), []);
 });
 
-test("a name is whole where there is room, and a badge gives way to it", async (t) => {
+test("a name is whole where there is room, and gives way to a tier's badge where there is none", async (t) => {
   const name = "Alexandria Montgomery";
-  await createBoard(server, { name: "roomy" }, { [name]: 900, [`${name} of ${name} and ${name}`]: 800, kim: 5 });
+  const scores = { [name]: 900, [`${name} of ${name} and ${name}`]: 800, kim: 5 };
+  await createBoard(server, { name: "roomy", tiers: [{ name: "Gold", rank: 3 }] }, scores);
   const page = await open(t, "board=roomy&view=bare&rows=3", { viewport: { width: 800, height: 600 } });
   await rowsShown(page, 3);
-  await page.locator("#rows .identity").evaluateAll((identities) => {
-    const badge = () => Object.assign(document.createElement("span"), { className: "tier", textContent: "Gold" });
-    for (const identity of identities) identity.append(badge());
-  });
 
   const whole = { start: true, end: true };
   assert.deepEqual(await endsShown(page, "#rows .name"), [whole, { start: true, end: false }, whole]);
-  assert.deepEqual((await endsShown(page, "#rows .tier")).slice(1), [{ start: false, end: false }, whole]);
+  assert.deepEqual(await endsShown(page, "#rows .tier"), [whole, whole, whole]);
+  await page.setViewportSize({ width: 540, height: 960 });
+  assert.deepEqual(await endsShown(page, "#rows .tier"), [whole, whole, whole]);
 });
 
 test("a right-to-left name keeps its beginning in the rows, on the card and in the moves", async (t) => {

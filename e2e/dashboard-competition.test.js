@@ -42,18 +42,18 @@ test("a league shows its zones by row, even across a tie, in a page and in the b
   await expectTexts(page, "#no-rows", ["c has no seat yet. A first score seats them in Silver."]);
 
   await submit(server, "ladder", { a: 9, b: 9, c: 9, d: 1, newcomer: 5 });
-  await expectTexts(page, marks, ["a", "to Gold", "b", "c", "to Bronze", "d", "to Bronze"]);
+  await expectTexts(page, marks, ["a", "promotion", "b", "c", "demotion", "d", "demotion"]);
   await expectTexts(page, "h1", ["ladder · Silver league\u00a01"]);
   await expectTexts(page, "#table-note", ["Row 1 goes up to Gold. Rows 3 to 4 go down to Bronze."]);
 
   const bare = await open(t, "board=ladder&league=c&player=c&rows=2&view=bare", { viewport: sizes.overlay });
-  await expectTexts(bare, marks, ["b", "c", "to Bronze"]);
+  await expectTexts(bare, marks, ["b", "c", "demotion"]);
   await submit(server, "ladder", { c: 10 });
-  await expectTexts(bare, marks, ["c", "to Gold", "a"]);
+  await expectTexts(bare, marks, ["c", "promotion", "a"]);
 
   await page.goto(`${server.url}/?board=ladder&player=newcomer`);
   await page.getByRole("link", { name: "Bronze league" }).click();
-  await expectTexts(page, marks, ["newcomer", "Winner", "to Silver"]);
+  await expectTexts(page, marks, ["newcomer", "Winner", "promotion"]);
   await expectTexts(page, "#table-note", ["Row 1 goes up to Silver."]);
   await page.getByRole("link", { name: "Earlier period" }).click();
   await expectTexts(page, "#no-rows", ["newcomer had no seat in this period."]);
@@ -69,9 +69,9 @@ test("a league too large for a subscription has its zones too, and stays current
   const page = await open(t, "board=big&league=p1");
 
   await page.getByRole("link", { name: "Last" }).click();
-  await expectTexts(page, "#rows :is(.name, .zone)", ["p101", "to Rest"]);
+  await expectTexts(page, "#rows :is(.name, .zone)", ["p101", "demotion"]);
   await submit(server, "big", { p101: 9999 });
-  await expectTexts(page, "#rows :is(.name, .zone)", ["p100", "to Rest"]);
+  await expectTexts(page, "#rows :is(.name, .zone)", ["p100", "demotion"]);
 });
 
 test("links lead between a source and its followers, and keep the table and the player", async (t) => {
@@ -148,6 +148,15 @@ test("tiers show where they are rewarded, and an ended period says when it is fi
   await server.graphql(`mutation { finalizePeriod(leaderboard: "prizes", periodAt: "${at}") { id } }`);
   await returnToTab(page);
   await expectTexts(page, "#period-left", ["Final"]);
+  await expectTexts(page, "#tier-list span", []);
+});
+
+test("a board that is closed or not open yet shows no time left in its period", async (t) => {
+  await createBoard(server, { name: "over", schedule: daily(), closesAt: "2025-01-01T00:00:00Z" });
+  await createBoard(server, { name: "soon", schedule: daily(), opensAt: new Date(Date.now() + 73.5 * 3_600_000) });
+
+  await expectTexts(await open(t, "board=over&view=bare"), "[role=timer]", ["Closed"]);
+  await expectTexts(await open(t, "board=soon"), "[role=timer]", ["Opens in 3d 1h"]);
 });
 
 test("a board counts down to its opening and closing by the server's clock", async (t) => {

@@ -91,6 +91,40 @@ test("the queue turns its pages, leaves one that empties, and spares a colleague
   await expectTexts(page, "#rows .name", ["p1"]);
 });
 
+test("the queue leads to a player's card, where a judgement says what became of the entry", async (t) => {
+  await create({ name: "card", keepRuns: true }, { kim: 10 });
+  await create({ name: "card-too", source: "card" });
+  for (const score of [5, 20]) await propose({ leaderboard: "card", playerId: "kim", score });
+  const page = await open(t, moderatorKey, "board=card");
+  await page.locator("#pending-runs a").first().click();
+
+  for (const [button, action, outcome] of [
+    ["Count 5 by kim", "Count run", "The run is counted. The entry stays at 10."],
+    ["Void 10 by kim", "Void run", "The run is void. The entry is now 5."],
+  ]) {
+    await press(page.locator("#runs"), button);
+    await press(page, action);
+    await expectToast(page, outcome);
+  }
+  await expectTexts(page, "#run-list :is(data, .status)", ["20", "Pending", "5", "10", "Void"]);
+  await press(page, "Remove");
+  await page.getByText("The board's followers keep what they have; voiding a run reaches them too.").waitFor();
+});
+
+test("runs that were left waiting when a period ended are pointed out", async (t) => {
+  let name, end;
+  // The run must arrive before the period ends, which on a busy machine takes a longer one.
+  for (let lengthMs = 500; !end || Date.now() >= end; lengthMs *= 2) {
+    [name, end] = [`left-${lengthMs}`, Date.now() + lengthMs];
+    await create({ name, keepRuns: true, schedule: { unit: "DAY", anchor: new Date(end) } });
+    await propose({ leaderboard: name, playerId: "kim", score: 1 });
+  }
+  const page = await open(t, moderatorKey, `board=${name}`);
+
+  await page.getByRole("link", { name: "Runs wait in the period before" }).click();
+  await expectTexts(page, "#period-left, #pending-runs .name", ["Ended", "kim"]);
+});
+
 test("the ban list has the id and the whole reason, and an unban promises no entry", async (t) => {
   await create({ name: "banned" }, { kim: 1 });
   const reason = "Sent the same replay again and again. ".repeat(5).trim();
@@ -150,7 +184,7 @@ test("making a closed board final warns of pending runs, and ends its correction
   await press(page, "Count 20 by zoe");
   await page.getByText("This period is final and stays as it is").waitFor();
   await press(page, "Count run");
-  await expectToast(page, "The run is counted.");
+  await expectToast(page, "The run is counted. The table does not list the player.");
   const { leaderboard } = await asAdmin(`{ leaderboard(name: "cup") { totalCount } }`);
   assert.equal(leaderboard.totalCount, 1);
 });
@@ -165,7 +199,7 @@ test("under a schedule, the ended period on show is the one made final", async (
   await expectTexts(page, "dialog .warning", []);
   await press(page.getByRole("dialog"), "Make final");
 
-  await expectTexts(page, controls, ["Edit settings", "Delete board"]);
+  await expectTexts(page, controls, ["Edit settings"]);
   const { last, earlier } = await asAdmin(`{
     last: leaderboard(name: "daily", periodsAgo: 1) { finalAt }
     earlier: leaderboard(name: "daily", periodsAgo: 2) { finalAt }

@@ -74,6 +74,25 @@ test("a correction, a reset and a deletion spare what came after their form open
   }
 });
 
+test("a correction and a removal spare a colleague's correction, which keeps the entry's time", async (t) => {
+  const page = await openBoard(t, { name: "shared" });
+  async function confirmAfterColleague(opener, score, action) {
+    await press(page, opener);
+    await server.graphql(
+      `mutation { setScore(input: { leaderboard: "shared", playerId: "kim", score: ${score} }) { changed } }`,
+    );
+    await expectTexts(page, scores, [String(score)]);
+    await confirm(page, action);
+  }
+
+  await confirmAfterColleague("Correct score", 77, "Replace score");
+  await page.getByText("The player has a newer score by now").waitFor();
+  await confirm(page, "Cancel");
+  await confirmAfterColleague("Remove", 78, "Remove entry");
+  await expectToast(page, "The entry changed meanwhile, so nothing was removed.");
+  assert.deepEqual(await scoresOn("shared"), [78]);
+});
+
 for (const action of ["Reset board", "Delete board"])
   test(`${action} spares a period that began after its form opened`, async (t) => {
     const page = await openPage(t, browser, server.url);
@@ -104,6 +123,8 @@ test("a second reset after a lost answer wipes nothing", async (t) => {
   assert.deepEqual(await scoresOn("twice"), [5]);
   await confirm(page, "Cancel");
   await expectToast(page, "“Reset board” may have happened. Check before you repeat it.");
+  await press(page, "Dismiss");
+  await expectTexts(page, "#toast span", []);
 });
 
 test("a reset of an empty board, which changes no row, does not block the next form", async (t) => {
@@ -133,7 +154,7 @@ test("after a lost answer, a second press happens once and never says that nothi
       "kim is at rank 1 with 15. The earlier attempt counted, and only that one.",
     ],
     ["Correct score", { Score: "7" }, "Replace score", "kim is at rank 1 with 7."],
-    ["Count 1 by zoe", {}, "Count run", "The run is counted."],
+    ["Count 1 by zoe", {}, "Count run", "The run is counted. The entry is now 1."],
     ["Remove", {}, "Remove entry", "That entry is gone: your earlier attempt removed it, or it changed meanwhile."],
     ["Ban", {}, "Ban player", "kim is banned."],
     ["Unban kim", {}, "Unban player", "The ban on kim is lifted."],

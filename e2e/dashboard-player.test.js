@@ -74,6 +74,7 @@ test("the card leads to the player's other boards and team, and shows a ban on t
   await expectTexts(page, "#player dd", ["1", "5", "100%"]);
   await server.graphql(`mutation { banPlayer(leaderboard: "raid", playerId: "ida", reason: "Bot") { changed } }`);
   await expectTexts(page, "#player-bans :is(strong, bdi)", ["Banned on raid", "Bot"]);
+  await expectTexts(page, "#player-board-list bdi", ["Solo"]);
   await expectTexts(page, "#moves li", ["The entry at #1 left the table."]);
   await page.locator("#player-boards").getByText("Solo").click();
   await expectTexts(page, "#player dd", ["2", "8,000", "100%"]);

@@ -166,6 +166,36 @@ test("a board appears when it is created, and is read afresh when it is recreate
   await expectTexts(page, "#connection", ["Live"]);
 });
 
+test("a board that is recreated with the same settings inherits no moves", async (t) => {
+  await createBoard(server, { name: "again" }, { kim: 3, zoe: 2 });
+  const page = await open(t, "board=again");
+  await expectTexts(page, names, ["kim", "zoe"]);
+  await submit(server, "again", { abe: 1 });
+  await expectTexts(page, "#moves .name", ["abe"]);
+  await page.getByLabel("Find a player").fill("half typ");
+
+  await server.graphql(`mutation {
+    deleteLeaderboard(name: "again")
+    createLeaderboard(input: { name: "again" }) { id }
+    submitScore(input: { leaderboard: "again", playerId: "abe", score: 1 }) { changed }
+  }`);
+
+  await expectTexts(page, names, ["abe"]);
+  assert.equal(await page.locator("#rows .shift, #moves li").count(), 0);
+  assert.equal(await page.getByLabel("Find a player").inputValue(), "half typ");
+});
+
+test("a typed URL may have an offset, and one with an impossible id says so", async (t) => {
+  await createBoard(server, { name: "typed", schedule: { unit: "DAY" } });
+  const page = await open(t, "board=typed&at=2025-06-01T10:00:00+02:00");
+  await expectTexts(page, "#period-left", ["Ended"]);
+
+  for (const query of ["player=%0A", `league=${"é".repeat(65)}`]) {
+    await page.goto(`${server.url}/?board=typed&${query}`);
+    await expectTexts(page, "#missing-reason", ["A player's id has at most 128 bytes, and no control characters."]);
+  }
+});
+
 test("the keyboard reaches a row, and keeps it while it moves", async (t) => {
   await createBoard(server, { name: "keys" }, numberedScores(3));
   const page = await open(t, "board=keys");

@@ -127,6 +127,18 @@ test("it works behind a path prefix", async (t) => {
   assert.equal(await page.locator("body").evaluate((body) => getComputedStyle(body).margin), "0px");
 });
 
+test("a subscription with a wrong key is refused at once, in words", async (t) => {
+  const page = await openPage(t, browser, playgroundUrl);
+  await paste(page, "Query Editor", operationsOn("any"));
+  await pasteHeaders(page, JSON.stringify({ Authorization: "Bearer wrong" }));
+  let sockets = 0;
+  page.on("websocket", () => sockets++);
+  await run(page, "Moves");
+
+  await expectResult(page, "The server closed the socket: ");
+  assert.equal(sockets, 1);
+});
+
 test("it says so when its script does not load", async (t) => {
   const page = await openPage(t, browser, playgroundUrl);
   const notice = page.getByText("The playground's script has not loaded");

@@ -16,7 +16,7 @@ import { showMoves } from "./moves.js";
 import { showPeriod } from "./period.js";
 import { enableSearch } from "./search.js";
 import { showStandings } from "./standings.js";
-import { whyNoTable } from "./table-choice.js";
+import { couldBeId, notAnId, whyNoTable } from "./table-choice.js";
 import { showTableSwitch } from "./table-switch.js";
 import { showTiers } from "./tiers.js";
 
@@ -40,6 +40,8 @@ const paceWhileMissing = 5000;
 export function showBoard(name, at, viewer, signal) {
   const restartTables = restarter(signal);
   const restartPeriod = restarter(signal);
+  // A board that is created anew may look the same, but nothing on screen is its own.
+  let deletions = 0;
 
   async function read() {
     try {
@@ -53,11 +55,10 @@ export function showBoard(name, at, viewer, signal) {
   const readAgain = poll(pace, signal, read, ({ shown, current, refusal }) => {
     if (!shown || !current) {
       const reason = refusal ?? `There is no board named ${name}, or reading it needs a key.`;
-      restartTables(reason, () =>
-        refusal && at
-          ? showMissing(reason, "Show the current period", linkTo({ at: null }))
-          : showMissing(reason, "Show all boards", linkToBoard(null)),
-      );
+      restartTables(reason, () => {
+        if (refusal && at) showMissing(reason, "Show the current period", linkTo({ at: null }));
+        else showMissing(reason, "Show all boards", linkToBoard(null));
+      });
       readAgain(paceWhileMissing);
       return;
     }
@@ -67,9 +68,17 @@ export function showBoard(name, at, viewer, signal) {
       ...{ name, settings, finalAt, at: ended ? at : null, period, hasFollowers: followers.length > 0 },
       ...{ viewer, may: rightsOn(viewer, name) },
     };
-    restartTables(board, (signal) => showTables(board, signal));
+    restartTables([board, deletions], (signal) => showTables(board, signal));
     restartPeriod([board, current.period], (signal) => showPeriod(board, current.period, signal));
   });
+  addEventListener(
+    "board-gone",
+    () => {
+      deletions++;
+      readAgain(1000);
+    },
+    { signal },
+  );
 }
 
 /**
@@ -79,14 +88,15 @@ export function showBoard(name, at, viewer, signal) {
  */
 function showTables(whole, signal) {
   const restartPanels = restarter(signal);
-  onRoute(signal, ({ table }) =>
-    restartPanels(table, (signal) => {
+  onRoute(signal, ({ table, player }) => {
+    const badPlayer = player && !couldBeId(player) ? notAnId : null;
+    restartPanels([table, badPlayer], (signal) => {
       const board = { ...whole, table };
-      const reason = whyNoTable(board);
+      const reason = whyNoTable(board) ?? badPlayer;
       if (reason) showMissing(reason, "Show all players", linkToTable(null));
       else showPanels(board, signal);
-    }),
-  );
+    });
+  });
   if (currentRoute().bare) return;
   showTableSwitch(whole, signal);
   showFamily(whole, signal);

@@ -20,10 +20,11 @@ export function showTitle({ name, settings }, tableName) {
 }
 
 /** @param {Board} board */
-function describeWindow({ settings: { opensAt, closesAt }, period, finalAt }) {
+function describeWindow({ settings: { opensAt, closesAt, finalAfter }, period, finalAt }) {
   const [untilOpen, untilClosed] = [opensAt, closesAt].map((instant) => Date.parse(instant ?? "") - now());
   if (finalAt && !period) return "Closed · final";
-  if (untilClosed <= 0) return "Closed";
+  const untilFinal = period || finalAfter === null ? 0 : untilClosed + finalAfter * 1000;
+  if (untilClosed <= 0) return untilFinal > 0 ? `Closed · final in ${formatTimeLeft(untilFinal)}` : "Closed";
   if (untilOpen > 0) return `Opens in ${formatTimeLeft(untilOpen)}`;
   return closesAt ? `Closes in ${formatTimeLeft(untilClosed)}` : "";
 }

@@ -59,7 +59,7 @@ export function watchLeagueRows(board, { player, page, rows }, signal, show) {
 
     const nodes = whole.nodes.map((entry, i) => ({
       ...entry,
-      zone: zones.find(({ first, last }) => first <= i + 1 && i + 1 <= last),
+      zone: zones.find(({ first, last }) => first <= i + 1 && i + 1 <= last)?.kind,
     }));
     const centre = nodes.findIndex((entry) => entry.playerId === player);
     const around = Math.max(0, Math.min(centre - Math.floor(rows / 2), nodes.length - rows));

@@ -12,13 +12,17 @@ const spanFormat = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyl
  * @param {import("../client/model.js").Period} current
  * @param {AbortSignal} signal
  */
-export function showPeriod({ period, finalAt, settings: { finalAfter } }, current, signal) {
+export function showPeriod({ period, finalAt, settings: { finalAfter, opensAt, closesAt } }, current, signal) {
   part("period").hidden = !period;
   if (!period) return;
   const [start, end] = [Date.parse(period.start), Date.parse(period.end)];
   const ended = period.start !== current.start;
 
+  // The time left in a period is not the time left to play if the board opens later or closes sooner.
+  const isOverruled = () => !ended && (Date.parse(opensAt ?? "") > now() || Date.parse(closesAt ?? "") < end);
+
   function describe() {
+    if (isOverruled()) return "";
     if (!ended) return end > now() ? `${formatTimeLeft(end - now())} left` : "Ending";
     if (finalAt) return "Final";
     const untilFinal = finalAfter === null ? 0 : end + finalAfter * 1000 - now();
@@ -32,6 +36,9 @@ export function showPeriod({ period, finalAt, settings: { finalAfter } }, curren
   });
   every(250, signal, () => {
     setText(part("period-left"), describe());
-    /** @type {HTMLProgressElement} */ (part("period-progress")).value = ended ? 1 : (now() - start) / (end - start);
+    Object.assign(part("period-progress"), {
+      hidden: isOverruled(),
+      value: ended ? 1 : (now() - start) / (end - start),
+    });
   });
 }

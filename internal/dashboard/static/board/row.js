@@ -50,14 +50,9 @@ export function createRow(board, lastRank) {
       if (state === shown) return;
       shown = state;
       const { zone } = entry;
-      Object.assign(element.dataset, { rank: entry.rank, zone: zone?.kind ?? "" });
+      Object.assign(element.dataset, { rank: entry.rank, zone: zone ?? "" });
       fill(rank, el("span", {}, formatNumber(entry.rank)));
-      fill(
-        who,
-        ...identity(playerOf(entry)),
-        tierBadge(board, entry),
-        zone && el("span", { className: "zone" }, `to ${zone.to}`),
-      );
+      fill(who, ...identity(playerOf(entry)), tierBadge(board, entry), zone && el("span", { className: "zone" }, zone));
       while (moved.nextSibling) moved.nextSibling.remove();
       const tie = tied && el("span", { className: "tie", title: "Equal scores are listed earliest first" }, "tie");
       const score = el("data", { value: entry.scoreText }, displayEntry(settings, entry));

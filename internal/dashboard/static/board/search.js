@@ -1,16 +1,15 @@
 // Finding a player to follow. Only an exact id is followed unasked: a name may be anyone's.
 import { entryFields, playerOf } from "../client/model.js";
 import { el, fill, part, toast } from "../page/dom.js";
-import { linkToPlayer, navigate, onRoute } from "../page/route.js";
+import { linkToPlayer, navigate } from "../page/route.js";
 import { formatNumber, identity } from "../text/format.js";
 import { displayEntry } from "../text/scores.js";
-import { readTable } from "./table-choice.js";
+import { couldBeId, readTable } from "./table-choice.js";
 
 /** @typedef {import("../client/model.js").Board} Board */
 /** @typedef {import("../client/model.js").Entry} Entry */
 
 const mostShown = 10;
-const longestIdBytes = 128;
 const byNameOrId = {
   parameters: "$text: String!, $ids: [ID!]!",
   // Better ranked names can push an id out of the search's results.
@@ -18,8 +17,6 @@ const byNameOrId = {
     search(text: $text, first: ${mostShown}) { complete nodes { ${entryFields} } }`,
 };
 const leaders = { parameters: "", fields: "entries(first: 1000) { nodes { playerId rank display player { name } } }" };
-
-const couldBeId = (/** @type {string} */ text) => new TextEncoder().encode(text).length <= longestIdBytes;
 
 /**
  * @param {Board} board
@@ -68,10 +65,16 @@ export function enableSearch(board, signal) {
     if (choices.contains(document.activeElement)) form.player.focus();
     fill(choices);
   }
-  onRoute(signal, () => {
-    form.reset();
-    close();
-  });
+  // What is being typed stays when the panels start again, as at a period's end.
+  close();
+  addEventListener(
+    "popstate",
+    () => {
+      form.reset();
+      close();
+    },
+    { signal },
+  );
   form.oninput = close;
   form.onkeydown = ({ key }) => void (key === "Escape" && close());
   addEventListener("click", ({ target }) => form.contains(/** @type {Node} */ (target)) || fill(choices), { signal });

@@ -6,6 +6,16 @@ import { formatNumber, formatPlayers } from "../text/format.js";
 /** @typedef {import("../client/model.js").Table} Table */
 
 const longestValueBytes = 95;
+const longestIdBytes = 128;
+
+/**
+ * @param {string} text
+ * @param {number} mostBytes
+ */
+const fits = (text, mostBytes) => new TextEncoder().encode(text).length <= mostBytes && !/\p{Cc}/u.test(text);
+
+export const couldBeId = (/** @type {string} */ text) => fits(text, longestIdBytes);
+export const notAnId = `A player's id has at most ${longestIdBytes} bytes, and no control characters.`;
 
 /** @param {NonNullable<Table>} table */
 export function describeTable({ segment, teams, leagueOf }) {
@@ -27,6 +37,7 @@ export const formatEntrants = ({ table }, count) =>
  */
 export function whyNoTable({ name, settings: { segments, league }, table }) {
   if (!table) return null;
+  if (table.leagueOf && !couldBeId(table.leagueOf)) return notAnId;
   if (table.leagueOf) return league ? null : `The board ${name} has no leagues.`;
   const wanted = table.segment?.name ?? table.teams;
   const segment = segments.find(({ name }) => name === wanted);
@@ -37,8 +48,9 @@ export function whyNoTable({ name, settings: { segments, league }, table }) {
   if (!table.segment) return segment.teams ? null : `The segment ${wanted} does not rank its values as teams.`;
   const { value } = table.segment;
   if (!value) return `The link names the segment ${wanted}, but no value.`;
-  const possible = new TextEncoder().encode(value).length <= longestValueBytes && !/\p{Cc}/u.test(value);
-  return possible ? null : `A segment's value has at most ${longestValueBytes} bytes, and no control characters.`;
+  return fits(value, longestValueBytes)
+    ? null
+    : `A segment's value has at most ${longestValueBytes} bytes, and no control characters.`;
 }
 
 /**

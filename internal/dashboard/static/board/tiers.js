@@ -14,8 +14,9 @@ function describeBound(settings, { rank, percent, score }) {
 }
 
 /** @param {import("../client/model.js").Board} board */
-export function showTiers({ settings }) {
-  part("tiers").hidden = settings.tiers.length === 0;
+export function showTiers({ settings, finalAt }) {
+  // A final period keeps the tiers that it had, which only its rows tell.
+  part("tiers").hidden = settings.tiers.length === 0 || Boolean(finalAt);
   const items = settings.tiers.map((tier) => {
     const bound = describeBound(settings, tier) + (tier.division ? ` in ${tier.division}` : "");
     return el("li", {}, el("bdi", { className: "tier" }, tier.name), el("span", {}, bound));

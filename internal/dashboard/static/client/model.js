@@ -15,7 +15,7 @@
  * @property {string} achievedAt
  * @property {ExactNumber} [topPercent] this and the rest only on the table's rows
  * @property {{name: string} | null} [tier]
- * @property {{kind: string, to: string}} [zone] in a league
+ * @property {string} [zone] in a league: "promotion" or "demotion"
  */
 export const entryFields = "playerId player { name } rank scoreText display tiebreakers achievedAt";
 
@@ -25,6 +25,17 @@ export const entryFields = "playerId player { name } rank scoreText display tieb
  * @returns {Player}
  */
 export const playerOf = ({ playerId, player }) => ({ playerId, name: player.name });
+
+/**
+ * @param {Entry | null} a
+ * @param {Entry | null} b
+ */
+export function isSameScore(a, b) {
+  const [left, right] = [a, b].map((entry) =>
+    JSON.stringify([entry?.scoreText, entry?.tiebreakers, entry?.achievedAt]),
+  );
+  return left === right;
+}
 
 /**
  * @typedef {object} Page

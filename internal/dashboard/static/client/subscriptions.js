@@ -1,5 +1,4 @@
 // Keeps subscriptions running, on whichever transport is up, and starts again those that end.
-import { refresh } from "./poll.js";
 import { report } from "./status.js";
 
 const resubscribeMs = 2000;
@@ -54,7 +53,7 @@ export function subscribe(signal, query, variables, show) {
         clearTimeout(timer);
         timer = setTimeout(start, resubscribeMs * (0.5 + Math.random()));
         report(start, error?.message ?? "The server ended the feed.");
-        if (error?.extensions?.code === "NOT_FOUND") refresh();
+        if (error?.extensions?.code === "NOT_FOUND") dispatchEvent(new Event("board-gone"));
       },
     };
     transport({ query, variables: variables() }, sink, mine.signal);

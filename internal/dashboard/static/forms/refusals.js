@@ -81,7 +81,7 @@ function pointAt(path, form) {
 export function explainRefusal(error, form, own = {}) {
   if (!(error instanceof ApiError) || !error.code) return error.message;
   // A message starts with the field at fault, if there is one.
-  const [, path, rest] = /** @type {string[]} */ (/^(?:([\w.[\]]+): )?(.*)$/s.exec(error.message));
+  const [, path, rest] = /** @type {string[]} */ (/^(?:\$?([\w.[\]]+): )?(.*)$/s.exec(error.message));
   const cause = reword(rest, form);
   const wording = own[error.code]?.(cause);
   if (wording) return wording;

@@ -78,15 +78,15 @@ export function askToWrite({ run, refusals, ...form }) {
       } catch (error) {
         const message = explain(/** @type {Error} */ (error));
         if (stage !== "unsent") refresh();
-        if (stage !== "unsent" && !dialog.open) toast(`${form.action}: ${message}`);
+        if (stage !== "unsent" && !dialog.open) toast(`${form.action}: ${message}`, "lasting");
         throw new Error(message, { cause: error });
       }
     },
   });
   dialog.addEventListener("close", () => {
-    if (stage === "sending") toast(`“${form.action}” was already sent, and may still happen.`);
+    if (stage === "sending") toast(`“${form.action}” was already sent, and may still happen.`, "lasting");
     else if (stage !== "done" && unanswered.length > 0)
-      toast(`“${form.action}” may have happened. Check before you repeat it.`);
+      toast(`“${form.action}” may have happened. Check before you repeat it.`, "lasting");
   });
 }
 

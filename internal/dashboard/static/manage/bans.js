@@ -3,6 +3,7 @@ import { request } from "../client/api.js";
 import { banFields } from "../client/model.js";
 import { poll } from "../client/poll.js";
 import { el, keyedList } from "../page/dom.js";
+import { linkToPlayer } from "../page/route.js";
 import { age, identity, nameOf } from "../text/format.js";
 import { unbanPlayer } from "./player-actions.js";
 
@@ -44,7 +45,7 @@ export function bansPanel(board, signal) {
       element: el(
         "li",
         {},
-        el("header", {}, ...identity(player)),
+        el("header", {}, el("a", { className: "identity", href: linkToPlayer(player.playerId) }, ...identity(player))),
         why,
         el("div", { className: "actions" }, age(at), unban),
       ),

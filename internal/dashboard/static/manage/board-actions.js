@@ -37,11 +37,11 @@ function asSeen(name, shownVersion) {
  * @param {Board} board
  * @param {number} shownVersion
  */
-export function resetBoard({ name }, shownVersion) {
+export function resetBoard({ name, hasFollowers }, shownVersion) {
   const sendAsSeen = asSeen(name, shownVersion);
   askToWrite({
     title: `Reset ${name}?`,
-    description: "This removes every entry from the current period. It cannot be undone.",
+    description: `This removes every entry from the current period${hasFollowers ? ", but none from the board's followers" : ""}. It cannot be undone.`,
     action: "Reset board",
     destructive: true,
     async run(attempt) {
@@ -55,7 +55,7 @@ export function resetBoard({ name }, shownVersion) {
  * @param {Board} board
  * @param {number} shownVersion
  */
-export function deleteBoard({ name, at, period }, shownVersion) {
+export function deleteBoard({ name, period }, shownVersion) {
   const sendAsSeen = asSeen(name, shownVersion);
   askToWrite({
     title: `Delete ${name}?`,
@@ -64,7 +64,7 @@ export function deleteBoard({ name, at, period }, shownVersion) {
     destructive: true,
     async run(attempt) {
       // The API lets a deletion through in any period, but a new one may hold scores that were never on screen.
-      const current = period && !at && (await request(stateQuery, { name })).leaderboard?.period;
+      const current = period && (await request(stateQuery, { name })).leaderboard?.period;
       if (current && current.start !== period.start)
         throw new ApiError("a new period has begun since it opened", "CONFLICT");
       const { existed } = await sendAsSeen(attempt, deletion);

@@ -57,7 +57,7 @@ function boardButtons(board, shownVersion, signal) {
     button("Edit settings", "quiet", () => editBoard(name)),
     !finalAt && finalizeButton(board, signal),
     !finalAt && !at && button("Reset board", "quiet", onceLoaded(resetBoard)),
-    !hasFollowers && button("Delete board", "quiet", onceLoaded(deleteBoard)),
+    !hasFollowers && !at && button("Delete board", "quiet", onceLoaded(deleteBoard)),
   ];
 }
 

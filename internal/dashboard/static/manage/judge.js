@@ -1,13 +1,16 @@
 // Counting and voiding a run.
 import { request } from "../client/api.js";
+import { isSameScore } from "../client/model.js";
 import { askToWrite } from "../forms/write.js";
 import { textField } from "../page/dialog.js";
 import { el } from "../page/dom.js";
 import { nameOf } from "../text/format.js";
-import { displayScore } from "../text/scores.js";
+import { displayEntry, displayScore } from "../text/scores.js";
 import { fullName } from "./player-actions.js";
+import { readEntry } from "./present-entry.js";
 
 /** @typedef {import("../client/model.js").Board} Board */
+/** @typedef {import("../client/model.js").Entry} Entry */
 /** @typedef {import("../client/model.js").Run} Run */
 
 const statusQuery = "query RunStatus($id: ID!) { node(id: $id) { ... on Run { status } } }";
@@ -35,6 +38,19 @@ function describeEffect({ finalAt, hasFollowers }, status) {
 }
 
 /**
+ * A ban, a correction or a final period can leave a judgement without effect. Undefined is not known.
+ * @param {Board} board
+ * @param {Entry | null | undefined} before
+ * @param {Entry | null | undefined} after
+ */
+function describeEntry({ settings }, before, after) {
+  if (after === undefined) return "";
+  if (!after) return " The table does not list the player.";
+  const stayed = before !== undefined && isSameScore(before, after);
+  return ` The entry ${stayed ? "stays at" : "is now"} ${displayEntry(settings, after)}.`;
+}
+
+/**
  * @param {Board} board
  * @param {Run} run
  * @param {keyof verbs} status
@@ -54,8 +70,11 @@ function judgeRun(board, run, status) {
       if (present !== run.status && !mayBeOurs) {
         throw new Error(`Someone judged this run meanwhile: it is ${present.toLowerCase()} now.`);
       }
+      // The judgement stands whether or not the entry can be read, as in a period that is no longer kept.
+      const peek = () => readEntry(board.name, run.player.playerId, run.achievedAt).catch(() => undefined);
+      const before = await peek();
       await send(mutation, { board: board.name, id: run.id, status, reason: reason || null });
-      return `The run is ${status.toLowerCase()}.`;
+      return `The run is ${status.toLowerCase()}.${describeEntry(board, mayBeOurs ? undefined : before, await peek())}`;
     },
   });
 }

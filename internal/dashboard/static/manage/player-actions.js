@@ -1,9 +1,11 @@
 // What a moderator can do to one player on a board.
-import { playerOf } from "../client/model.js";
+import { ApiError } from "../client/api.js";
+import { isSameScore, playerOf } from "../client/model.js";
 import { askToWrite } from "../forms/write.js";
 import { textField } from "../page/dialog.js";
 import { nameOf } from "../text/format.js";
 import { displayEntry } from "../text/scores.js";
+import { readEntry } from "./present-entry.js";
 import { describeStanding, scoreForm, standingFields } from "./score-form.js";
 
 /** @typedef {import("../client/model.js").Board} Board */
@@ -17,6 +19,20 @@ import { describeStanding, scoreForm, standingFields } from "./score-form.js";
 export const fullName = ({ name, playerId }) => (name ? `${name} (${playerId})` : playerId);
 
 /**
+ * `ifAchievedAt` misses a change that keeps the entry's time: another correction, or a backdated score in a sum.
+ * @param {Board} board
+ * @param {Entry} entry
+ */
+const hasChanged = async (board, entry) =>
+  !isSameScore(entry, await readEntry(board.name, entry.playerId, entry.achievedAt));
+
+/** @param {Board} board */
+function followersNote({ hasFollowers, settings }) {
+  if (!hasFollowers) return "";
+  return ` The board's followers keep what they have${settings.keepRuns ? "; voiding a run reaches them too" : ""}.`;
+}
+
+/**
  * The entry's own time picks the period, which may end while the form is open.
  * @param {Board} board
  * @param {Entry} entry
@@ -26,7 +42,7 @@ export function correctScore(board, entry) {
   const score = scoreForm(board, entry);
   askToWrite({
     title: `Correct the score of ${fullName(playerOf(entry))}?`,
-    description: `This replaces ${displayEntry(board.settings, entry)}, and keeps the time at which it was achieved.`,
+    description: `This replaces ${displayEntry(board.settings, entry)}, and keeps the time at which it was achieved.${followersNote(board)}`,
     fields: score.elements,
     action: "Replace score",
     destructive: true,
@@ -41,6 +57,7 @@ export function correctScore(board, entry) {
         periodAt: achievedAt,
         ifAchievedAt: achievedAt,
       };
+      if (unanswered.length === 0 && (await hasChanged(board, entry))) throw new ApiError("", "CONFLICT");
       const mutation = `mutation ($input: SetScoreInput!) { setScore(input: $input) { ${standingFields} } }`;
       const { setScore } = await send(mutation, { input });
       return describeStanding(board, setScore.entry, setScore.changed || unanswered.length > 0);
@@ -57,10 +74,15 @@ export function removeEntry(board, entry) {
   const score = displayEntry(board.settings, entry);
   askToWrite({
     title: `Remove the entry of ${fullName(player)}?`,
-    description: `This deletes their score of ${score}. It cannot be undone, but they can score again.`,
+    description: `This deletes their score of ${score}. It cannot be undone, but they can score again.${followersNote(board)}`,
     action: "Remove entry",
     destructive: true,
     async run({ send, unanswered }) {
+      const spared =
+        unanswered.length > 0
+          ? "That entry is gone: your earlier attempt removed it, or it changed meanwhile."
+          : "The entry changed meanwhile, so nothing was removed.";
+      if (await hasChanged(board, entry)) return spared;
       const mutation = `mutation ($board: String!, $player: ID!, $at: Time!) {
         removeEntry(leaderboard: $board, playerId: $player, periodAt: $at, ifAchievedAt: $at) { changed }
       }`;
@@ -69,10 +91,7 @@ export function removeEntry(board, entry) {
         player: player.playerId,
         at: entry.achievedAt,
       });
-      if (removeEntry.changed) return "The entry is removed.";
-      return unanswered.length > 0
-        ? "That entry is gone: your earlier attempt removed it, or it changed meanwhile."
-        : "The entry changed meanwhile, so nothing was removed.";
+      return removeEntry.changed ? "The entry is removed." : spared;
     },
   });
 }

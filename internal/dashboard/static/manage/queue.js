@@ -3,6 +3,7 @@ import { request } from "../client/api.js";
 import { runFields } from "../client/model.js";
 import { poll } from "../client/poll.js";
 import { el, keyedList } from "../page/dom.js";
+import { linkTo, linkToPlayer } from "../page/route.js";
 import { age, formatScore, identity } from "../text/format.js";
 import { displayScore, withDecimals } from "../text/scores.js";
 import { runButtons } from "./judge.js";
@@ -37,11 +38,36 @@ function createItem(board, run) {
     element: el(
       "li",
       {},
-      el("header", {}, ...identity(run.player), score),
+      el(
+        "header",
+        {},
+        el("a", { className: "identity", href: linkToPlayer(run.player.playerId) }, ...identity(run.player)),
+        score,
+      ),
       facts.length > 0 && el("dl", {}, ...facts),
       el("div", { className: "actions" }, age(run.achievedAt), ...runButtons(board, run)),
     ),
   };
+}
+
+/**
+ * Runs that were waiting as a period ended would otherwise go unseen until it is final.
+ * @param {string} name
+ * @param {import("../client/model.js").Period} period
+ * @param {AbortSignal} signal
+ */
+function linkToEarlierQueue(name, period, signal) {
+  const at = new Date(Date.parse(period.start) - 1).toISOString();
+  const link = el(
+    "a",
+    { className: "button", href: linkTo({ at, page: null }), hidden: true },
+    "Runs wait in the period before",
+  );
+  // That period may not be kept.
+  const read = () =>
+    request(query, { name, at }).catch((error) => (error.code === "INVALID_INPUT" ? {} : Promise.reject(error)));
+  poll({}, signal, read, ({ leaderboard }) => (link.hidden = !leaderboard?.runs.nodes.length));
+  return link;
 }
 
 /**
@@ -90,5 +116,14 @@ export function queuePanel(board, signal) {
     aim(newer, previous);
     aim(older, pageInfo.hasNextPage && [...path, pageInfo.endCursor]);
   });
-  return el("section", { id: "queue", className: "card panel" }, el("h2", {}, "Pending runs"), empty, list, pager);
+  const earlier = board.period && linkToEarlierQueue(board.name, board.period, signal);
+  return el(
+    "section",
+    { id: "queue", className: "card panel" },
+    el("h2", {}, "Pending runs"),
+    empty,
+    list,
+    pager,
+    earlier,
+  );
 }

@@ -78,6 +78,7 @@ export function showBoardList(viewer, signal) {
         if (boards.length > 0) navigate(linkToBoard(boards[0].name), "replaceState");
         else showScreen("welcome");
       });
+      addEventListener("board-gone", () => readAgain(1000), { signal });
       part("more-boards").onclick = () => {
         steps++;
         readAgain();

@@ -116,11 +116,14 @@ export function showScreen(id) {
 }
 
 /**
- * Shows a passing message.
+ * Shows a message in front of everything, an open form too.
  * @param {string} message
+ * @param {"passing" | "lasting"} [stay] a lasting one waits to be dismissed
  */
-export function toast(message) {
-  const note = el("span", {}, message);
+export function toast(message, stay = "passing") {
+  const dismiss = stay === "lasting" && el("button", { onclick: () => note.remove() }, "Dismiss");
+  const note = el("div", { popover: "manual" }, el("span", {}, message), dismiss);
   fill(part("toast"), note);
-  setTimeout(() => note.remove(), 6000);
+  note.showPopover();
+  if (!dismiss) setTimeout(() => note.remove(), 6000);
 }

@@ -24,7 +24,8 @@ export function currentRoute() {
   return {
     board: params.get("board") || null,
     player: params.get("player") || null,
-    at: params.get("at") || null,
+    // In a typed URL the plus of an offset reads as a space.
+    at: params.get("at")?.replace(/ (\d\d:\d\d)$/, "+$1") || null,
     table: tableIn(params),
     page: count("page", mostPages) ?? 1,
     rows: count("rows", mostRows),

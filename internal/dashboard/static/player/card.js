@@ -1,6 +1,6 @@
 // The card of the followed player or team.
 import { tierBadge } from "../board/tiers.js";
-import { playerOf } from "../client/model.js";
+import { isSameScore, playerOf } from "../client/model.js";
 import { poll } from "../client/poll.js";
 import { playerButtons } from "../manage/controls.js";
 import { el, fill, fillIfChanged, part, setLink, setText } from "../page/dom.js";
@@ -55,7 +55,7 @@ export function showCard(board, playerId, onEntry, signal) {
     if (entry === undefined) return;
     const ownBan = details.bans.find((ban) => ban.board === board.name) ?? null;
     // With no entry the name may have been erased, so the last one seen is not kept.
-    const player = entry ? playerOf(entry) : (details.bans[0]?.player ?? { playerId, name: null });
+    const player = entry ? playerOf(entry) : ((details.bans[0] ?? details.runs[0])?.player ?? { playerId, name: null });
     const figures = Object.entries(figuresOf(board, entry));
     part("player").hidden = false;
     fill(part("player-identity"), ...identity(player), tierBadge(board, entry));
@@ -78,15 +78,12 @@ export function showCard(board, playerId, onEntry, signal) {
     details = found;
     draw();
   });
+  const readOtherBoards = showOtherBoards(board, playerId, signal);
   onEntry((next) => {
-    if (
-      entry !== undefined &&
-      `${entry?.achievedAt} ${entry?.scoreText}` !== `${next?.achievedAt} ${next?.scoreText}`
-    ) {
-      readAgain(next ? 2000 : 0);
-    }
+    if (entry !== undefined && !isSameScore(entry, next)) readAgain(next ? 2000 : 0);
+    // A ban or an erasure reaches further than this board.
+    if (entry && !next) readOtherBoards();
     entry = next;
     draw();
   });
-  showOtherBoards(board, playerId, signal);
 }

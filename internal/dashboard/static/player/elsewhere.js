@@ -30,13 +30,14 @@ export function showOtherTables(tables) {
 }
 
 /**
+ * Returns a function that reads them again.
  * @param {import("../client/model.js").Board} board
  * @param {string} playerId
  * @param {AbortSignal} signal
  */
 export function showOtherBoards({ name, table, viewer }, playerId, signal) {
   part("player-boards").hidden = true;
-  if (table?.teams) return;
+  if (table?.teams) return () => {};
   // Only a caller with a credential may have the server pick the boards.
   const filter = viewer.role === "ANONYMOUS" ? { first: 100 } : { first: perStep + 1, listing: playerId };
   const matches = (/** @type {Listing} */ other) => other.entry && other.name !== name;
@@ -57,4 +58,5 @@ export function showOtherBoards({ name, table, viewer }, playerId, signal) {
     steps++;
     readAgain();
   };
+  return readAgain;
 }
