@@ -1,6 +1,6 @@
 // Real Chromium, from the PATH or from the variable CHROMIUM.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execSync } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
@@ -14,7 +14,8 @@ export const sizes = {
 
 function findChromium() {
   try {
-    return execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
+    // The headless shell runs the tests in half the time.
+    return execSync("command -v chromium-headless-shell || command -v chromium", { encoding: "utf8" }).trim();
   } catch (cause) {
     throw new Error("chromium is not on the PATH; install it, or set CHROMIUM to a Chrome binary", { cause });
   }
