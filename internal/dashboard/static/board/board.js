@@ -64,9 +64,16 @@ export function showBoard(name, at, viewer, signal) {
     }
     const { settings, period, finalAt, followers } = shown;
     const ended = period?.start !== current.period?.start;
+    const hasFollowers = followers.length > 0;
     const board = {
-      ...{ name, settings, finalAt, at: ended ? at : null, period, hasFollowers: followers.length > 0 },
-      ...{ viewer, may: rightsOn(viewer, name) },
+      name,
+      settings,
+      finalAt,
+      at: ended ? at : null,
+      period,
+      hasFollowers,
+      viewer,
+      may: rightsOn(viewer, name),
     };
     restartTables([board, deletions], (signal) => showTables(board, signal));
     restartPeriod([board, current.period], (signal) => showPeriod(board, current.period, signal));

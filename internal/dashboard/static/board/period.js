@@ -1,11 +1,10 @@
 // The period on show: the time left in it, whether it is final, and links to its neighbours.
+import { instantBefore } from "../client/model.js";
 import { now } from "../client/server-time.js";
 import { part, setLink, setText } from "../page/dom.js";
 import { linkTo, onRoute } from "../page/route.js";
 import { every } from "../page/scope.js";
-import { formatTimeLeft } from "../text/format.js";
-
-const spanFormat = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
+import { formatTimeLeft, instantFormat } from "../text/format.js";
 
 /**
  * @param {Omit<import("../client/model.js").Board, "table">} board
@@ -29,9 +28,9 @@ export function showPeriod({ period, finalAt, settings: { finalAfter, opensAt, c
     return untilFinal > 0 ? `Ended · final in ${formatTimeLeft(untilFinal)}` : "Ended";
   }
 
-  setText(part("period-span"), spanFormat.formatRange(start, end));
+  setText(part("period-span"), instantFormat.formatRange(start, end));
   onRoute(signal, () => {
-    setLink("earlier", linkTo({ at: new Date(start - 1).toISOString(), page: null }));
+    setLink("earlier", linkTo({ at: instantBefore(period), page: null }));
     setLink("later", ended && linkTo({ at: period.end === current.start ? null : period.end, page: null }));
   });
   every(250, signal, () => {

@@ -2,8 +2,8 @@
 import { entryFields, playerOf } from "../client/model.js";
 import { el, fill, part, toast } from "../page/dom.js";
 import { linkToPlayer, navigate } from "../page/route.js";
-import { formatNumber, identity } from "../text/format.js";
-import { displayEntry } from "../text/scores.js";
+import { playerLink } from "../text/format.js";
+import { displayStanding } from "../text/scores.js";
 import { couldBeId, readTable } from "./table-choice.js";
 
 /** @typedef {import("../client/model.js").Board} Board */
@@ -38,15 +38,6 @@ async function find(board, text) {
   );
   const note = near.length > 0 ? `No id or name is "${text}". These contain it:` : `Nothing here matches "${text}".`;
   return { entries: near.slice(0, mostShown), note: incomplete || note };
-}
-
-/**
- * @param {Board} board
- * @param {Entry} entry
- */
-function createChoice({ settings }, entry) {
-  const standing = el("small", {}, `#${formatNumber(entry.rank)} · ${displayEntry(settings, entry)}`);
-  return el("a", { className: "identity", href: linkToPlayer(entry.playerId) }, ...identity(playerOf(entry)), standing);
 }
 
 /**
@@ -93,7 +84,7 @@ export function enableSearch(board, signal) {
       fill(
         choices,
         note && el("p", { role: "status" }, note),
-        ...entries.map((entry) => createChoice(board, entry)),
+        ...entries.map((entry) => playerLink(playerOf(entry), el("small", {}, displayStanding(board.settings, entry)))),
         mayScoreLater &&
           note &&
           el("a", { href: linkToPlayer(text) }, "Wait for a score by the id ", el("bdi", {}, text)),

@@ -4,6 +4,9 @@
 /** @typedef {{start: string, end: string}} Period */
 /** @typedef {{playerId: string, name: string | null}} Player */
 
+/** @param {Period} period */
+export const instantBefore = (period) => new Date(Date.parse(period.start) - 1).toISOString();
+
 /**
  * @typedef {object} Entry
  * @property {string} playerId

@@ -1,10 +1,9 @@
 // The API's refusals in a form's own words.
 import { ApiError } from "../client/api.js";
+import { instantFormat } from "../text/format.js";
 import { labelOf, reveal } from "./labels.js";
 
 /** @typedef {Record<string, (cause: string) => string | null>} Wordings by code; null leaves it to the usual one */
-
-const instantFormat = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
 
 /** @type {Wordings} */
 const usual = {

@@ -3,8 +3,7 @@ import { request } from "../client/api.js";
 import { banFields } from "../client/model.js";
 import { poll } from "../client/poll.js";
 import { el, keyedList } from "../page/dom.js";
-import { linkToPlayer } from "../page/route.js";
-import { age, identity, nameOf } from "../text/format.js";
+import { age, nameOf, playerLink } from "../text/format.js";
 import { unbanPlayer } from "./player-actions.js";
 
 /** @typedef {import("../client/model.js").Ban} Ban */
@@ -45,7 +44,7 @@ export function bansPanel(board, signal) {
       element: el(
         "li",
         {},
-        el("header", {}, el("a", { className: "identity", href: linkToPlayer(player.playerId) }, ...identity(player))),
+        el("header", {}, playerLink(player)),
         why,
         el("div", { className: "actions" }, age(at), unban),
       ),

@@ -1,10 +1,10 @@
 // The runs that wait for a moderator, in the period on show.
 import { request } from "../client/api.js";
-import { runFields } from "../client/model.js";
+import { instantBefore, runFields } from "../client/model.js";
 import { poll } from "../client/poll.js";
 import { el, keyedList } from "../page/dom.js";
-import { linkTo, linkToPlayer } from "../page/route.js";
-import { age, formatScore, identity } from "../text/format.js";
+import { linkTo } from "../page/route.js";
+import { age, formatScore, playerLink } from "../text/format.js";
 import { displayScore, withDecimals } from "../text/scores.js";
 import { runButtons } from "./judge.js";
 
@@ -38,12 +38,7 @@ function createItem(board, run) {
     element: el(
       "li",
       {},
-      el(
-        "header",
-        {},
-        el("a", { className: "identity", href: linkToPlayer(run.player.playerId) }, ...identity(run.player)),
-        score,
-      ),
+      el("header", {}, playerLink(run.player), score),
       facts.length > 0 && el("dl", {}, ...facts),
       el("div", { className: "actions" }, age(run.achievedAt), ...runButtons(board, run)),
     ),
@@ -57,7 +52,7 @@ function createItem(board, run) {
  * @param {AbortSignal} signal
  */
 function linkToEarlierQueue(name, period, signal) {
-  const at = new Date(Date.parse(period.start) - 1).toISOString();
+  const at = instantBefore(period);
   const link = el(
     "a",
     { className: "button", href: linkTo({ at, page: null }), hidden: true },

@@ -12,22 +12,22 @@ import { describeStanding, scoreForm, standingFields } from "./score-form.js";
 
 const mutation = `mutation ($input: SubmitScoreInput!) { submitScore(input: $input) { replayed ${standingFields} } }`;
 
-const unitsFormat = new Intl.NumberFormat("en", {
+const billionthsFormat = new Intl.NumberFormat("en", {
   useGrouping: false,
   minimumFractionDigits: 9,
   roundingMode: "expand",
 });
 
 /** @param {string} digits */
-const toUnits = (digits) => BigInt(unitsFormat.format(/** @type {`${number}`} */ (digits)).replace(".", ""));
+const toBillionths = (digits) => BigInt(billionthsFormat.format(/** @type {`${number}`} */ (digits)).replace(".", ""));
 
 /**
  * @param {Board["settings"]} settings
  * @param {string} score
  */
 const isOutOfBounds = ({ minScore, maxScore }, score) =>
-  (minScore !== null && toUnits(score) < toUnits(JSON.stringify(minScore))) ||
-  (maxScore !== null && toUnits(score) > toUnits(JSON.stringify(maxScore)));
+  (minScore !== null && toBillionths(score) < toBillionths(JSON.stringify(minScore))) ||
+  (maxScore !== null && toBillionths(score) > toBillionths(JSON.stringify(maxScore)));
 
 /** @param {Board} board */
 function segmentsForm({ name: boardName, settings, table }) {

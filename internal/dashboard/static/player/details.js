@@ -47,9 +47,15 @@ export async function readDetails({ name, at, table, settings, viewer, may }, pl
   }
   const { segments, source, keepRuns } = settings;
   const data = await request(queryFor(segments.length), {
-    ...{ name, at, playerId, runs, withRuns: keepRuns, withBan: may.moderate },
+    name,
+    at,
+    playerId,
+    runs,
+    withRuns: keepRuns,
+    withBan: may.moderate,
     // A source's ban hides the player here too.
-    ...{ source: source ?? name, withSourceBan: Boolean(source && rightsOn(viewer, source).moderate) },
+    source: source ?? name,
+    withSourceBan: Boolean(source && rightsOn(viewer, source).moderate),
     ...Object.fromEntries(segments.map(({ name }, i) => [`segment${i}`, name])),
   });
   const found = data.leaderboard ?? {};

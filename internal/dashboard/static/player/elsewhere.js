@@ -3,8 +3,7 @@ import { scanBoards } from "../client/board-scan.js";
 import { poll } from "../client/poll.js";
 import { el, fillIfChanged, part } from "../page/dom.js";
 import { linkToBoard, linkToTable } from "../page/route.js";
-import { formatNumber } from "../text/format.js";
-import { displayEntry } from "../text/scores.js";
+import { displayStanding } from "../text/scores.js";
 
 /**
  * @typedef {object} Listing
@@ -46,7 +45,7 @@ export function showOtherBoards({ name, table, viewer }, playerId, signal) {
 
   const readAgain = poll({ busyMs: 30_000 }, signal, read, ({ boards, more }) => {
     const links = boards.map(({ name, settings, entry }) => {
-      const standing = el("small", {}, `#${formatNumber(entry.rank)} · ${displayEntry(settings, entry)}`);
+      const standing = el("small", {}, displayStanding(settings, entry));
       const title = el("bdi", {}, settings.title || name);
       return el("li", {}, el("a", { href: linkToBoard(name, null, playerId) }, title, standing));
     });

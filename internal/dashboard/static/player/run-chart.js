@@ -1,4 +1,5 @@
 // Runs as points from the first to the last, with better scores higher.
+import { toUnits } from "../board/bins.js";
 import { el } from "../page/dom.js";
 import { displayScore } from "../text/scores.js";
 
@@ -16,7 +17,7 @@ function svg(tag, attributes, ...children) {
   return element;
 }
 
-const unitsOf = (/** @type {Run} */ run) => BigInt(run.scoreText.replace(".", ""));
+const unitsOf = (/** @type {Run} */ run) => toUnits(run.scoreText);
 
 /**
  * Returns the chart and its scale. A voided cheat would flatten the rest, so it stands at the edge of their scale.

@@ -1,6 +1,7 @@
 // How numbers, times and players are written.
 import { now } from "../client/server-time.js";
 import { el, setText } from "../page/dom.js";
+import { linkToPlayer } from "../page/route.js";
 
 /** @typedef {import("../client/model.js").Player} Player */
 
@@ -37,6 +38,13 @@ export function identity(player) {
 }
 
 /**
+ * @param {Player} player
+ * @param {Node[]} rest
+ */
+export const playerLink = (player, ...rest) =>
+  el("a", { className: "identity", href: linkToPlayer(player.playerId) }, ...identity(player), ...rest);
+
+/**
  * An arrow with the number of places gained, or if negative lost.
  * @param {number} places
  */
@@ -45,6 +53,12 @@ export function shift(places) {
   const count = formatNumber(Math.abs(places));
   return el("span", { className: `shift ${direction}`, role: "img", ariaLabel: `${direction} ${count}` }, arrow, count);
 }
+
+export const instantFormat = new Intl.DateTimeFormat("en", {
+  dateStyle: "medium",
+  timeStyle: "short",
+  hourCycle: "h23",
+});
 
 /** @type {[unit: string, seconds: number][]} */
 const units = [

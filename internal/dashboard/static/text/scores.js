@@ -1,6 +1,6 @@
 // Scores and tiebreakers in a board's own format.
 import { toClock } from "./clock.js";
-import { formatScore } from "./format.js";
+import { formatNumber, formatScore } from "./format.js";
 
 /** @typedef {import("../client/model.js").Settings} Settings */
 /** @typedef {import("../client/json.js").ExactNumber} ExactNumber */
@@ -45,3 +45,10 @@ export function displayScore(settings, score) {
  */
 export const displayTiebreakers = (settings, entry) =>
   settings.tiebreakers.map(({ decimals }, i) => formatScore(withDecimals(entry.tiebreakers[i], decimals)));
+
+/**
+ * Such as "#2 · 8,000".
+ * @param {Settings} settings
+ * @param {{rank: number, display: string}} entry
+ */
+export const displayStanding = (settings, entry) => `#${formatNumber(entry.rank)} · ${displayEntry(settings, entry)}`;
