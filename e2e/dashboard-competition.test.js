@@ -83,15 +83,23 @@ test("links lead between a source and its followers, and keep the table and the 
   );
   await submit(server, "all", { kim: 30, zoe: 90 });
   await submit(server, "all", { kim: 20 });
-  const page = await open(t, "board=last&player=kim");
+  const page = await openPage(t, browser, `${server.url}/healthz`);
+  // The card's links are then read before its row arrives.
+  await page.routeWebSocket(/graphql/, (socket) =>
+    socket.connectToServer().onMessage((message) => setTimeout(() => socket.send(message), 200)),
+  );
+  await page.goto(`${server.url}/?board=last&player=kim`);
   await expectTexts(page, "#family a", ["All time", "last", "sum"]);
 
   await page.getByRole("link", { name: "country: KR" }).click();
   await expectTexts(page, "#player dd", ["1", "20", "100%"]);
+  await page.getByRole("link", { name: "All players" }).waitFor();
   await page.locator("#family").getByText("sum").click();
 
   await expectTexts(page, "#player dd", ["1", "50", "100%"]);
   await expectTexts(page, "h1", ["sum · country: KR"]);
+  await page.getByRole("link", { name: "All players" }).click();
+  await expectTexts(page, "h1", ["sum"]);
   await page.goto(`${server.url}/?board=sum&league=kim`);
   await expectTexts(page, "#missing-reason", ["The board sum has no leagues."]);
 });

@@ -25,7 +25,8 @@ export function showOtherTables(tables) {
   const links = tables.map(({ label, table, player }) =>
     el("a", { href: linkToTable(table, player) }, el("bdi", {}, label)),
   );
-  fillIfChanged(part("player-tables"), links, tables);
+  // Each link is made from the URL, so it also names the board and the period.
+  fillIfChanged(part("player-tables"), links, [tables, location.search]);
 }
 
 /**
