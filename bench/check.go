@@ -16,6 +16,8 @@ var (
 	podiumPlayerKey   = []byte(`"publicID":"p`)
 	rankKey           = []byte(`"rank":`)
 	scoreKey          = []byte(`"score":`)
+	nameKey           = []byte(`"name":`)
+	ownWordKey        = []byte(" N")
 )
 
 // number returns the digits that follow key in text, or -1.
@@ -52,7 +54,7 @@ func appendRows(rows []row, body []byte) []row {
 // checker checks the answers to one request.
 type checker struct {
 	rows   []row  // of the last answer
-	passed []byte // the last right answer to a request without inputs, which needs no second scan
+	passed []byte // the last right answer to a request that is the same for all, which needs no second scan
 }
 
 func (c *checker) check(body []byte, r request, inputs []row) error {
@@ -67,18 +69,32 @@ func (c *checker) check(body []byte, r request, inputs []row) error {
 	case r.rows == 0:
 	case len(c.rows) != r.rows:
 		err = fmt.Errorf("%d rows instead of %d", len(c.rows), r.rows)
+	case r.hasNames && !hasNames(body, c.rows):
+		err = errors.New("a row without its player's name")
 	case r.writes:
 		err = checkWritten(c.rows, inputs)
+	case r.top > 0:
+		err = errors.Join(checkPage(c.rows[:r.top], nil), checkPage(c.rows[r.top:], inputs))
 	default:
 		err = checkPage(c.rows, inputs)
 	}
 	if err != nil {
 		return fmt.Errorf("wrong answer, %w: %.300s", err, body)
 	}
-	if len(inputs) == 0 {
+	if len(inputs) == 0 || r.top > 0 && r.top == r.rows {
 		c.passed = append(c.passed, body...)
 	}
 	return nil
+}
+
+// hasNames looks for the word of each player's own that nameOf ends with.
+func hasNames(body []byte, rows []row) bool {
+	for _, r := range rows {
+		if _, body, _ = bytes.Cut(body, nameKey); number(body, ownWordKey) != r.player {
+			return false
+		}
+	}
+	return true
 }
 
 // checkWritten wants the inputs back in order, each as often as the others.
@@ -93,6 +109,9 @@ func checkWritten(rows, inputs []row) error {
 
 // checkPage wants consecutive rows that hold the input's player, or without one start at the top.
 func checkPage(rows, inputs []row) error {
+	if len(rows) == 0 {
+		return nil
+	}
 	if first := rows[0].rank; first < 1 || len(inputs) == 0 && first != 1 {
 		return fmt.Errorf("first rank %d", first)
 	}

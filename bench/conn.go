@@ -8,7 +8,7 @@ import (
 	"io"
 	"net"
 	"net/http/httputil"
-	"slices"
+	"strings"
 	"time"
 )
 
@@ -16,23 +16,33 @@ import (
 // system that it measures, and net/http's client would cost about as much as the server does.
 type conn struct {
 	net.Conn
-	request request
-	reader  *bufio.Reader
-
-	wire                    []byte
-	playerHoles, scoreHoles [][]byte // slices of wire
-	body                    bytes.Buffer
-	checker
+	reader *bufio.Reader
+	steps  []*step
+	body   bytes.Buffer
 }
 
-func dial(ctx context.Context, addr string, r request) (*conn, error) {
+// step is a connection's own copy of a request.
+type step struct {
+	request
+	checker
+	bytes                               []byte
+	playerHoles, scoreHoles, tokenHoles [][]byte // slices of bytes
+}
+
+func dial(ctx context.Context, addr string, first request) (*conn, error) {
 	tcp, err := new(net.Dialer).DialContext(ctx, "tcp", addr)
 	if err != nil {
 		return nil, err
 	}
-	wire := []byte(r.wire)
-	c := &conn{Conn: tcp, request: r, reader: bufio.NewReaderSize(tcp, 16<<10), wire: wire,
-		playerHoles: holes(wire, playerHole), scoreHoles: holes(wire, scoreHole)}
+	c := &conn{Conn: tcp, reader: bufio.NewReaderSize(tcp, 16<<10)}
+	for r := &first; r != nil; r = r.then {
+		wire := []byte(r.wire)
+		s := &step{request: *r, bytes: wire, playerHoles: holes(wire, playerHole), scoreHoles: holes(wire, scoreHole)}
+		if r.tokens != nil {
+			s.tokenHoles = holes(wire, strings.Repeat(tokenFiller, len(r.tokens[0])))
+		}
+		c.steps = append(c.steps, s)
+	}
 	return c, c.SetDeadline(time.Now().Add(patience))
 }
 
@@ -58,37 +68,44 @@ func put(hole []byte, n int, padding byte) {
 	}
 }
 
-// exchange sends the request for these players and scores, and checks the answer.
-func (c *conn) exchange(inputs []row) error {
+func (s *step) fill(inputs []row) {
 	scorePadding := byte(' ') // JSON has no leading zeros, and Redis takes no leading spaces
-	if c.request.bare {
+	if s.bare {
 		scorePadding = '0'
 	}
-	for i, hole := range c.playerHoles {
-		put(hole, inputs[i*len(inputs)/len(c.playerHoles)].player, '0') // a bare list names each player twice
+	for i, hole := range s.playerHoles {
+		put(hole, inputs[i*len(inputs)/len(s.playerHoles)].player, '0') // a bare list names each player twice
 	}
-	for i, hole := range c.scoreHoles {
-		put(hole, inputs[i*len(inputs)/len(c.scoreHoles)].score, scorePadding)
+	for i, hole := range s.scoreHoles {
+		put(hole, inputs[i*len(inputs)/len(s.scoreHoles)].score, scorePadding)
 	}
-	for part := range slices.Chunk(c.wire, len(c.wire)/max(c.request.parts, 1)) {
-		if err := c.roundTrip(part, inputs); err != nil {
+	for _, hole := range s.tokenHoles {
+		copy(hole, s.tokens[inputs[0].player])
+	}
+}
+
+// exchange sends the request for these players and scores, and checks the answer.
+func (c *conn) exchange(inputs []row) error {
+	for _, s := range c.steps {
+		s.fill(inputs)
+		if err := c.roundTrip(s, inputs); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *conn) roundTrip(wire []byte, inputs []row) error {
-	if _, err := c.Write(wire); err != nil {
+func (c *conn) roundTrip(s *step, inputs []row) error {
+	if _, err := c.Write(s.bytes); err != nil {
 		return err
 	}
-	if c.request.bare {
+	if s.bare {
 		return checkIntegers(c.reader, 2*len(inputs))
 	}
 	if err := readResponse(c.reader, &c.body); err != nil {
 		return err
 	}
-	return c.check(c.body.Bytes(), c.request, inputs)
+	return s.check(c.body.Bytes(), s.request, inputs)
 }
 
 // call sends one request that is not part of a load, and returns the body of its answer.

@@ -19,11 +19,12 @@ func (b *bench) followers(ctx context.Context) error {
 	}
 	boards = append(boards, followersOf(source)...)
 	var names []string
-	sixScores := request{inputs: 1, rows: 1, writes: true, parts: familyTables}
+	var sixScores *request
 	for i := range familyTables {
 		name := fmt.Sprint(board, "-", i+1)
 		names, boards = append(names, name), append(boards, fixture{name: name, players: b.TablePlayers})
-		sixScores.wire += submitTo(name, entryField, 1).wire
+		score := submitTo(name, entryField, 1)
+		score.then, sixScores = sixScores, &score
 	}
 	s, err := b.startOwn(ctx, boards...)
 	if err != nil {
@@ -31,7 +32,7 @@ func (b *bench) followers(ctx context.Context) error {
 	}
 	defer s.close()
 
-	peers := []side{b.throughputSide(ctx, "Six scores", s, sixScores)}
+	peers := []side{b.throughputSide(ctx, "Six scores", s, *sixScores)}
 	if b.podium != nil {
 		podium, err := b.podiumOnBoards(ctx, names)
 		if err != nil {

@@ -81,7 +81,7 @@ func (l load) playerFor(connection int) int {
 	if l.system.isShared {
 		return l.system.firstPlayer
 	}
-	return l.system.firstPlayer + rand.IntN(l.system.players/l.connections)*l.connections + connection
+	return l.system.firstPlayer + rand.IntN((l.system.players-connection-1)/l.connections+1)*l.connections + connection
 }
 
 // pacedScores is the steady stream of writes behind mixed and watchers.

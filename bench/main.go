@@ -12,7 +12,6 @@ import (
 	"net/url"
 	"os"
 	"os/signal"
-	"slices"
 	"syscall"
 	"time"
 
@@ -38,7 +37,7 @@ type options struct {
 	PodiumURL      *url.URL      `and:"podium" placeholder:"URL" help:"A running Podium to compare with."`
 	PodiumRedis    string        `and:"podium" placeholder:"HOST:PORT" help:"Podium's Redis, to fill keys that start with ${board}."`
 	PodiumPID      int           `name:"podium-pid" placeholder:"PID" help:"Podium's process, to report its CPU and memory."`
-	Chart          string        `type:"path" placeholder:"FILE" help:"Write the ratios to Podium as an SVG chart."`
+	Chart          string        `type:"path" placeholder:"FILE" help:"Write the frontend workloads' ratios to Podium as an SVG chart."`
 }
 
 // Validate is called by kong.
@@ -79,7 +78,8 @@ func isLoopback(addr string) bool {
 
 func newParser(o *options) *kong.Kong {
 	return kong.Must(o, kong.Name("bench"), kong.Description("Measures Tiebreak. Run it from inside the module."), kong.Vars{
-		"workloads": "memory,submit,rank,around,top10,top100,mixed,lists,broadcast,watchers,friends,scale," +
+		"workloads": "screen,player-top100,player-around,player-submit," +
+			"memory,submit,rank,around,top10,top100,mixed,lists,broadcast,watchers,friends,scale," +
 			"followers,leagues,teams,table-reads,period,league-sockets,table-memory,runs,keep-runs,events,void-erase,run-memory,search,embedded",
 		"board": board,
 	})
@@ -105,6 +105,7 @@ type bench struct {
 	tiebreak *system // nil if only workloads on other tables run
 	podium   *system // nil without --podium-url
 	baseline *system // nil without --baseline or --baseline-server
+	frontend frontend
 	bars     []bar
 	outcomes []outcome
 }
@@ -117,6 +118,7 @@ func run(ctx context.Context, o options, out io.Writer) error {
 	defer os.RemoveAll(dir)
 
 	b := &bench{options: o, out: out, dir: dir}
+	defer b.frontend.close()
 	if b.Server == "" {
 		if b.Server, err = build(ctx, dir, module); err != nil {
 			return err
@@ -163,10 +165,11 @@ func (b *bench) runWorkload(ctx context.Context, name string) error {
 	if isOnOtherTables(name) {
 		return tableWorkloads[name](b, ctx)
 	}
-	if i := slices.IndexFunc(workloads, func(w workload) bool { return w.name == name }); i >= 0 {
-		return b.againstPeer(workloads[i].title, func(s *system) (sample, error) {
-			return b.throughput(ctx, s, s.request(workloads[i]))
-		})
+	if w, found := named(name, frontendWorkloads); found {
+		return b.asPlayers(ctx, w)
+	}
+	if w, found := named(name, workloads); found {
+		return b.againstPeer(w.title, func(s *system) (sample, error) { return b.throughput(ctx, s, s.request(w)) })
 	}
 	return map[string]func(context.Context) error{
 		"memory":    b.memory,

@@ -11,9 +11,11 @@ import (
 const (
 	playerHole = "#######"
 	scoreHole  = "@@@@@"
-	maxPlayers = 10_000_000
-	scoreRange = 100_000
-	listSize   = 100
+	// tokenFiller is repeated to the length of a token.
+	tokenFiller = "~"
+	maxPlayers  = 10_000_000
+	scoreRange  = 100_000
+	listSize    = 100
 
 	rowFields        = "{ playerId rank score }"
 	entryField       = "entry " + rowFields
@@ -23,18 +25,28 @@ const (
 
 // request is a template, and what a right answer to it holds.
 type request struct {
-	wire   string
-	inputs int  // players named in it, each with a score if it writes
-	parts  int  // if set, wire is that many requests of one length, each sent when the last is answered
-	rows   int  // rows in the answer; with 0 it need only be free of errors
-	writes bool // the answer repeats the players and scores that were sent
-	bare   bool // Redis commands, not HTTP
+	wire     string
+	inputs   int      // players named in it, each with a score if it writes
+	rows     int      // rows in the answer; with 0 it need only be free of errors
+	writes   bool     // the answer repeats the players and scores that were sent
+	bare     bool     // Redis commands, not HTTP
+	top      int      // so many of the rows lead the board, whoever asks
+	hasNames bool     // each row has its player's name
+	tokens   []string // by player; the first input's is sent
+	then     *request // sent for the same inputs once this is answered
 }
 
 // workload is one job, as each of the two servers is asked to do it.
 type workload struct {
 	name, title      string
 	tiebreak, podium request
+}
+
+func named(name string, among []workload) (_ workload, found bool) {
+	if i := slices.IndexFunc(among, func(w workload) bool { return w.name == name }); i >= 0 {
+		return among[i], true
+	}
+	return workload{}, false
 }
 
 var (
@@ -60,8 +72,11 @@ func submitQuery(fields string) string {
 
 // submitTo sends one score, which each row that the fields select must repeat.
 func submitTo(name, fields string, rows int) request {
-	return request{inputs: 1, rows: rows, writes: true,
-		wire: post(serverKey, operationOn(name, submitQuery(fields), `,"player":"p`+playerHole+`","score":`+scoreHole))}
+	return request{inputs: 1, rows: rows, writes: true, wire: post(serverKey, submitBody(name, fields))}
+}
+
+func submitBody(name, fields string) string {
+	return operationOn(name, submitQuery(fields), `,"player":"p`+playerHole+`","score":`+scoreHole)
 }
 
 func top(size int) workload {
@@ -73,12 +88,16 @@ func top(size int) workload {
 	}
 }
 
-func boardQuery(name, fields string) string {
-	return post(serverKey, operationOn(name, `query($board: String!) { leaderboard(name: $board) { `+fields+` } }`, ""))
+func boardQuery(name, fields string) string { return post(serverKey, boardQueryBody(name, fields)) }
+
+func boardQueryBody(name, fields string) string {
+	return operationOn(name, `query($board: String!) { leaderboard(name: $board) { `+fields+` } }`, "")
 }
 
-func playerQuery(name, fields string) string {
-	return post(serverKey, operationOn(name, `query($board: String!, $player: ID!) { leaderboard(name: $board) { `+fields+` } }`, `,"player":"p`+playerHole+`"`))
+func playerQuery(name, fields string) string { return post(serverKey, playerQueryBody(name, fields)) }
+
+func playerQueryBody(name, fields string) string {
+	return operationOn(name, `query($board: String!, $player: ID!) { leaderboard(name: $board) { `+fields+` } }`, `,"player":"p`+playerHole+`"`)
 }
 
 func submitList(size int) request {

@@ -18,8 +18,7 @@ func sidesOf(measure func(*system) (sample, error), systems ...*system) (sides [
 }
 
 func (b *bench) againstPeer(title string, measure func(*system) (sample, error)) error {
-	ratio, err := b.compare(title, sidesOf(measure, b.tiebreak, b.podium, b.baseline)...)
-	b.bars = append(b.bars, bar{title, ratio})
+	_, err := b.compare(title, sidesOf(measure, b.tiebreak, b.podium, b.baseline)...)
 	return err
 }
 
