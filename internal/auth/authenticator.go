@@ -79,12 +79,13 @@ func (a *Authenticator) Authenticate(authorization string) (Grant, error) {
 	if !strings.EqualFold(scheme, "Bearer") || credential == "" {
 		return Grant{}, errors.New(`authorization must be "Bearer" and a key or a token`)
 	}
-	if key := a.keys.Load().find(sha256.Sum256([]byte(credential))); key != nil {
+	digest := sha256.Sum256([]byte(credential))
+	if key := a.keys.Load().find(digest); key != nil {
 		return key.Grant, nil
 	}
 	if a.tokens == nil || strings.Count(credential, ".") != 2 {
 		return Grant{}, errors.New("the credential is not a key or a token that this server accepts")
 	}
-	caller, err := a.tokens.verify(credential)
+	caller, err := a.tokens.callerOf(credential, digest)
 	return Grant{Caller: caller}, err
 }

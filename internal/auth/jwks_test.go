@@ -17,6 +17,7 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/golang-jwt/jwt/v5"
 	"github.com/stretchr/testify/assert"
@@ -129,6 +130,54 @@ func TestARotatedKeyWorksAtOnceForEveryone(t *testing.T) {
 		_, err := a.Authenticate(first.sign(t, nil))
 		assert.ErrorContains(t, err, "not signed", "the withdrawn key")
 	})
+}
+
+func TestATokenThatWorkedStopsWithItsKeyOrItsTime(t *testing.T) {
+	t.Parallel()
+	first, second, sameID := newSigningKey(t, "first"), newSigningKey(t, "second"), newSigningKey(t, "first")
+	for name, c := range map[string]struct {
+		published *signingKey
+		wait      time.Duration
+		fault     string
+	}{
+		"its key stays":              {first, time.Hour - time.Second, ""},
+		"the provider is down":       {nil, time.Hour - time.Second, ""},
+		"it expires":                 {first, time.Hour, "has expired"},
+		"it expires between fetches": {nil, time.Hour, "has expired"},
+		"its key is withdrawn":       {second, 5*time.Minute + time.Second, "not signed"},
+		"a new key takes the id":     {sameID, 5*time.Minute + time.Second, "not signed"},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			p := newProvider(t, first)
+			a := newAuthenticator(t, p.config)
+			kim, zoe := first.sign(t, nil), first.sign(t, jwt.MapClaims{"sub": "zoe"})
+			checked := map[string]auth.Grant{}
+			for _, token := range []string{kim, zoe} {
+				checked[token], _ = a.Authenticate(token)
+			}
+			require.Equal(t, []string{"kim", "zoe"}, []string{checked[kim].PlayerID, checked[zoe].PlayerID})
+
+			p.key.Store(c.published)
+			time.Sleep(c.wait)
+			for _, token := range []string{kim, zoe, kim} {
+				if grant, err := a.Authenticate(token); c.fault == "" {
+					assert.Equal(t, checked[token], grant, name)
+				} else {
+					assert.ErrorContains(t, err, c.fault, name)
+					assert.Zero(t, grant, name)
+				}
+			}
+		})
+	}
+}
+
+func TestASignatureIsCheckedOnce(t *testing.T) {
+	key := newSigningKey(t, "first")
+	a, token := newAuthenticator(t, newProvider(t, key).config), key.sign(t, nil)
+	assert.LessOrEqual(t, testing.AllocsPerRun(10, func() {
+		_, err := a.Authenticate(token)
+		require.NoError(t, err)
+	}), 3.0, "parsing a token takes dozens")
 }
 
 func TestUnknownKeysDoNotFloodTheProvider(t *testing.T) {

@@ -2,35 +2,34 @@ package auth
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
-	"fmt"
 	"log/slog"
-	"net/url"
 	"time"
 
-	"github.com/MicahParks/keyfunc/v3"
 	"github.com/golang-jwt/jwt/v5"
-	"golang.org/x/sync/singleflight"
-	"golang.org/x/time/rate"
+	lru "github.com/hashicorp/golang-lru/v2"
 )
 
-const (
-	jwksRefreshEvery = 5 * time.Minute
-	// A token with an unknown key id fetches the set again, but no more often than this.
-	jwksRetryEvery = 2 * time.Second
-	jwksTimeout    = 3 * time.Second
-)
+// Past maxVerified tokens, the one unused for longest is forgotten, and verified again if it returns.
+const maxVerified = 100_000
 
 // A JWKS is public, so HMAC is left out: anyone could sign with a key taken from it.
 var publicKeyMethods = []string{"RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384", "ES512", "EdDSA"}
 
 // tokenVerifier checks players' JWTs against a shared secret, a JWKS, or both.
 type tokenVerifier struct {
-	parser  *jwt.Parser
-	rules   claimRules
-	secret  []byte
-	jwks    keyfunc.Keyfunc
-	lookups singleflight.Group
+	parser   *jwt.Parser
+	rules    claimRules
+	secret   []byte
+	jwks     jwks
+	verified *lru.Cache[[sha256.Size]byte, verified]
+}
+
+// verified is a token that passed every check. Of those, only its expiry and its key can come to fail.
+type verified struct {
+	caller  Caller
+	edition int64
 }
 
 // newTokenVerifier returns nil if cfg has no token setting.
@@ -49,6 +48,7 @@ func newTokenVerifier(ctx context.Context, cfg Config, logger *slog.Logger) (*to
 		return nil, err
 	}
 	v := &tokenVerifier{rules: rules}
+	v.verified, _ = lru.New[[sha256.Size]byte, verified](maxVerified) // fails only on a size below 1
 	var methods []string
 	if cfg.JWTSecret != "" {
 		if err := checkLength("--jwt-secret", cfg.JWTSecret); err != nil {
@@ -58,7 +58,7 @@ func newTokenVerifier(ctx context.Context, cfg Config, logger *slog.Logger) (*to
 		methods = append(methods, jwt.SigningMethodHS256.Alg())
 	}
 	if cfg.JWKSURL != "" {
-		if v.jwks, err = watchJWKS(ctx, cfg, logger); err != nil {
+		if err := v.jwks.watch(ctx, cfg, logger); err != nil {
 			return nil, err
 		}
 		methods = append(methods, publicKeyMethods...)
@@ -67,31 +67,18 @@ func newTokenVerifier(ctx context.Context, cfg Config, logger *slog.Logger) (*to
 	return v, nil
 }
 
-func watchJWKS(ctx context.Context, cfg Config, logger *slog.Logger) (keyfunc.Keyfunc, error) {
-	if cfg.JWTIssuer == "" || cfg.JWTAudience == "" {
-		return nil, errors.New("--jwks-url alone would accept tokens made for other apps: add --jwt-issuer and --jwt-audience")
+// callerOf returns the player that a token stands for. A signature costs as much as answering a query,
+// so it is checked once for each edition of the keys.
+func (v *tokenVerifier) callerOf(token string, digest [sha256.Size]byte) (Caller, error) {
+	edition := v.jwks.edition.Load()
+	if known, isKnown := v.verified.Get(digest); isKnown && known.edition == edition && time.Now().Before(known.caller.Expires) {
+		return known.caller, nil
 	}
-	location, err := url.ParseRequestURI(cfg.JWKSURL)
-	if err != nil || location.Host == "" || (location.Scheme != "https" && location.Scheme != "http") {
-		return nil, errors.New("--jwks-url is not an http or https URL: use the jwks_uri of your identity provider")
+	caller, err := v.verify(token)
+	if err == nil {
+		v.verified.Add(digest, verified{caller, edition})
 	}
-	warn := func(_ context.Context, err error) {
-		if withURL, ok := errors.AsType[*url.Error](err); ok {
-			err = withURL.Err // the URL's query may hold a secret
-		}
-		logger.Warn("cannot fetch the JWKS; tokens signed by keys not yet known are refused", "host", location.Host, "error", err)
-	}
-	return keyfunc.NewDefaultOverrideCtx(ctx, []string{cfg.JWKSURL}, keyfunc.Override{
-		Client:                  cfg.JWKSClient,
-		HTTPTimeout:             jwksTimeout,
-		RateLimitWaitMax:        jwksTimeout,
-		RefreshInterval:         jwksRefreshEvery,
-		RefreshUnknownKID:       rate.NewLimiter(rate.Every(jwksRetryEvery), 1),
-		RefreshErrorHandlerFunc: func(string) func(context.Context, error) { return warn },
-		// One odd field, such as the hex thumbprint that Auth0 puts in x5t, would discard the whole set.
-		// Only the keys are used, and each token's signature tests those.
-		ValidationSkipAll: true,
-	})
+	return caller, err
 }
 
 func (v *tokenVerifier) verify(token string) (Caller, error) {
@@ -110,10 +97,5 @@ func (v *tokenVerifier) keyFor(token *jwt.Token) (any, error) {
 	if token.Method == jwt.SigningMethodHS256 {
 		return v.secret, nil
 	}
-	// After a rotation many players bring the new key at once. Alone, all but the first would be
-	// refused for want of a fetch of their own.
-	key, err, _ := v.lookups.Do(fmt.Sprintf("%s %q", token.Method.Alg(), token.Header["kid"]), func() (any, error) {
-		return v.jwks.Keyfunc(token)
-	})
-	return key, err
+	return v.jwks.keyFor(token)
 }
