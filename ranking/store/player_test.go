@@ -60,3 +60,12 @@ func TestAListOfProfileEditsIsCheckedWhole(t *testing.T) {
 		}
 	})
 }
+
+func TestANameComesBackWithEveryCharacterThatJSONEscapes(t *testing.T) {
+	each(t, func(w *world) {
+		for _, name := range []string{`"\/'`, "`<b>&amp;", `\u00e9\n`, "\u00e9\uFFFD\uFEFF민수🦉", "a\u2028b\u2029"} {
+			must(w.UpdatePlayers(w.Context(), named(name, "kim")))
+			require.Equal(w, &name, w.profile("kim").Name)
+		}
+	})
+}

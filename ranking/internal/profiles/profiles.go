@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/redis/go-redis/v9"
@@ -52,9 +53,11 @@ func parse(playerID, stored string) (*Profile, error) {
 		profile.Metadata = json.RawMessage(metadata)
 	}
 	if name != "" {
-		if err := json.Unmarshal([]byte(name), &profile.Name); err != nil {
+		text, err := strconv.Unquote(name) // json.Marshal writes a Go literal, which is far quicker to read as one
+		if err != nil {
 			return nil, records.Damaged(err)
 		}
+		profile.Name = &text
 	}
 	return profile, nil
 }
@@ -97,7 +100,7 @@ func (p *Profiles) Names(ctx context.Context, ids []string) ([]string, error) {
 	names := make([]string, len(ids))
 	for i, head := range heads {
 		if name, _, _ := strings.Cut(head.(*redis.StringCmd).Val(), "\n"); name != "" {
-			_ = json.Unmarshal([]byte(name), &names[i])
+			names[i], _ = strconv.Unquote(name)
 		}
 	}
 	return names, nil
