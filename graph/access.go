@@ -96,7 +96,7 @@ var rules = map[string]map[string]rule{
 
 // authorize refuses a whole operation if the caller may not use one of its root fields.
 func (r *resolver) authorize(ctx context.Context, next graphql.OperationHandler) graphql.ResponseHandler {
-	caller, request := auth.CallerFrom(ctx), graphql.GetOperationContext(ctx)
+	caller, request := auth.KindFrom(ctx), graphql.GetOperationContext(ctx)
 	for _, field := range document.RootFields(request) {
 		if err := r.admit(caller, request, field); err != nil {
 			refusal := r.failure(graphql.WithFieldContext(ctx, &graphql.FieldContext{Field: field}), err)

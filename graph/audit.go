@@ -20,7 +20,7 @@ func (r *resolver) audit(ctx context.Context, err error, details ...any) {
 	if !isAudited(ctx) {
 		return
 	}
-	if key := auth.CallerFrom(ctx).KeyName; key != "" {
+	if key := auth.KindFrom(ctx).KeyName; key != "" {
 		details = append(details, "key", key)
 	}
 	r.Logger.With(
@@ -30,7 +30,7 @@ func (r *resolver) audit(ctx context.Context, err error, details ...any) {
 }
 
 func isAudited(ctx context.Context) bool {
-	return slices.Contains(moderators.roles, auth.CallerFrom(ctx).Role)
+	return slices.Contains(moderators.roles, auth.KindFrom(ctx).Role)
 }
 
 // beforehand reads what an action is about to change, for its line. A board that cannot be read must still be

@@ -42,14 +42,14 @@ func (leaderboardFields) Count(ctx context.Context, table *store.Table, least, m
 }
 
 func (leaderboardFields) Bans(ctx context.Context, table *store.Table, first *int, after *string) ([]*store.Ban, error) {
-	if err := moderators.admitOn(table.Settings.Name, "bans", auth.CallerFrom(ctx)); err != nil {
+	if err := moderators.admitOn(table.Settings.Name, "bans", auth.KindFrom(ctx)); err != nil {
 		return nil, err
 	}
 	return table.Bans(ctx, orDefault(first, 100), orDefault(after, ""))
 }
 
 func (leaderboardFields) Ban(ctx context.Context, table *store.Table, playerID string) (*store.Ban, error) {
-	if err := moderators.admitOn(table.Settings.Name, "ban", auth.CallerFrom(ctx)); err != nil {
+	if err := moderators.admitOn(table.Settings.Name, "ban", auth.KindFrom(ctx)); err != nil {
 		return nil, err
 	}
 	return table.Ban(ctx, playerID)
@@ -60,7 +60,7 @@ func (settingsFields) ID(_ context.Context, settings *ranking.Settings) (string,
 }
 
 func (settingsFields) RedisKey(ctx context.Context, settings *ranking.Settings) (*string, error) {
-	if auth.CallerFrom(ctx).RoleOn(settings.Name) != auth.Admin {
+	if auth.KindFrom(ctx).RoleOn(settings.Name) != auth.Admin {
 		return nil, nil
 	}
 	return settings.RedisKey, nil

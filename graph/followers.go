@@ -17,7 +17,7 @@ func (leaderboardFields) Followers(ctx context.Context, table *store.Table) ([]*
 
 // unnamed rewords a failure to read another board, as the store's message may name it.
 func unnamed(ctx context.Context, field string, err error) error {
-	if ranking.CodeOf(err) != ranking.Unavailable || readsEveryBoard(auth.CallerFrom(ctx)) {
+	if ranking.CodeOf(err) != ranking.Unavailable || readsEveryBoard(auth.KindFrom(ctx)) {
 		return err
 	}
 	return &ranking.Error{Code: ranking.Unavailable, Message: field + ": cannot be read at present", Cause: err}
@@ -30,7 +30,7 @@ func (submissionFields) Followers(ctx context.Context, result *store.Result) ([]
 }
 
 func readableAmong[T any](ctx context.Context, items []T, tableOf func(T) *store.Table) []T {
-	allow, readable := readableBy(auth.CallerFrom(ctx)), make([]T, 0, len(items))
+	allow, readable := readableBy(auth.KindFrom(ctx)), make([]T, 0, len(items))
 	for _, item := range items {
 		if allow.Check(tableOf(item).Settings) == nil {
 			readable = append(readable, item)
@@ -40,7 +40,7 @@ func readableAmong[T any](ctx context.Context, items []T, tableOf func(T) *store
 }
 
 func (f settingsFields) Source(ctx context.Context, settings *ranking.Settings) (*string, error) {
-	allow := readableBy(auth.CallerFrom(ctx))
+	allow := readableBy(auth.KindFrom(ctx))
 	if settings.Source == nil || allow == nil {
 		return settings.Source, nil
 	}

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -71,4 +72,37 @@ func TestIdenticalRequestsGetFreshAnswersOfTheirOwn(t *testing.T) {
 	}
 	all.Wait()
 	assert.Equal(t, fmt.Sprint(callers*rounds), writer.text(query, "leaderboard.entry.score"), "identical mutations all ran")
+}
+
+func TestPlayersWhoShareAnswersSeeEachNameOnceItIsAcknowledged(t *testing.T) {
+	t.Parallel()
+	writer, reader := twoServers(t)
+	writer.create(`visibility: PLAYERS`)
+	writer.submit("kim=1")
+	query := ofBoard(`entry(playerId: "kim") { player { name } }`)
+	own := `{ viewer { player { playerId } } ` + query[1:]
+
+	var readers []api
+	var background sync.WaitGroup
+	var isOver atomic.Bool
+	for _, id := range []string{"ant", "bo", "cy", "di"} {
+		player := newAPI(t, reader.As(servertest.Token(t, id, time.Hour)))
+		readers = append(readers, player)
+		background.Go(func() {
+			for !isOver.Load() {
+				player.Post(query, nil)
+				assert.Equal(t, id, player.text(own, "viewer.player.playerId"))
+				reader.expect(query, `{"leaderboard": null}`)
+			}
+		})
+	}
+	for round := range 40 {
+		writer.Must(fmt.Sprintf(`mutation { updatePlayer(playerId: "kim", name: "%d") { name } }`, round), nil)
+		assert.Equal(t, fmt.Sprint(round), readers[round%len(readers)].text(query, "leaderboard.entry.player.name"))
+	}
+	writer.Must(`mutation { erasePlayer(playerId: "kim") }`, nil)
+	writer.submit("kim=1")
+	readers[0].expect(query, `{"leaderboard": {"entry": {"player": {"name": null}}}}`)
+	isOver.Store(true)
+	background.Wait()
 }

@@ -56,7 +56,7 @@ func (r *resolver) limitAnswer(ctx context.Context, next graphql.OperationHandle
 		return next(ctx)
 	}
 	memory, _ := ctx.Value(memoryKey{}).(Memory)
-	allowed := allowance{role: auth.CallerFrom(ctx).Role, memory: memory}
+	allowed := allowance{role: auth.KindFrom(ctx).Role, memory: memory}
 	var err error
 	switch {
 	case !allowed.role.IsKey() && cost.Values > maxValuesWithoutKey:

@@ -16,7 +16,7 @@ func (q queries) Leaderboard(ctx context.Context, name string, at *time.Time, pe
 	if at != nil && periodsAgo != nil {
 		return nil, ranking.Errorf(ranking.InvalidInput, "periodsAgo: cannot be given together with at")
 	}
-	allow := readableBy(auth.CallerFrom(ctx))
+	allow := readableBy(auth.KindFrom(ctx))
 	if table := q.assumeTable(ctx, name, allow); table != nil {
 		return table, nil
 	}
@@ -38,7 +38,7 @@ func (q queries) Leaderboard(ctx context.Context, name string, at *time.Time, pe
 }
 
 func (q queries) Leaderboards(ctx context.Context, first *int, after, prefix, playerID *string) (*generated.LeaderboardConnection, error) {
-	caller := auth.CallerFrom(ctx)
+	caller := auth.KindFrom(ctx)
 	lastSeen, err := boardOfCursor(after)
 	if err == nil && playerID != nil {
 		err = signedIn.admit("playerId", caller)

@@ -63,15 +63,46 @@ func (c Caller) RoleOn(board string) Role {
 // RoleOnAll returns the role that the caller has whatever the board.
 func (c Caller) RoleOnAll() Role { return c.RoleOn("") }
 
-type callerKey struct{}
+// Kind returns the caller without what tells one player from another.
+func (c Caller) Kind() Caller {
+	c.PlayerID, c.Expires = "", time.Time{}
+	return c
+}
+
+// Both keys give the caller. They differ so that a [Watch] can tell what was asked.
+type (
+	callerKey struct{}
+	kindKey   struct{}
+)
+
+type callerContext struct {
+	context.Context
+	caller Caller
+}
+
+func (c *callerContext) Value(key any) any {
+	switch key.(type) {
+	case callerKey, kindKey:
+		return &c.caller
+	}
+	return c.Context.Value(key)
+}
 
 // WithCaller returns a context that carries caller.
 func WithCaller(ctx context.Context, caller Caller) context.Context {
-	return context.WithValue(ctx, callerKey{}, caller)
+	return &callerContext{ctx, caller}
 }
 
 // CallerFrom returns the context's caller, who is anonymous if there is none.
-func CallerFrom(ctx context.Context) Caller {
-	caller, _ := ctx.Value(callerKey{}).(Caller)
-	return caller
+// A query that calls it is answered for that player alone, so use [KindFrom] where that will do.
+func CallerFrom(ctx context.Context) Caller { return callerUnder(ctx, callerKey{}) }
+
+// KindFrom returns the [Caller.Kind] of the context's caller.
+func KindFrom(ctx context.Context) Caller { return callerUnder(ctx, kindKey{}).Kind() }
+
+func callerUnder(ctx context.Context, key any) Caller {
+	if caller, ok := ctx.Value(key).(*Caller); ok {
+		return *caller
+	}
+	return Caller{}
 }

@@ -5,6 +5,7 @@ import (
 	"hash/maphash"
 	"time"
 
+	"github.com/99designs/gqlgen/graphql"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/tiebreak/tiebreak/graph"
@@ -69,6 +70,11 @@ func newTurns() *turns {
 
 func worstBytes(cost document.Cost, role auth.Role) int64 {
 	return min(cost.AnswerBytes, graph.MaxAnswer(role)) + cost.Things*bytesPerThing + cost.Values*bytesPerValue
+}
+
+// IsHeavy reports whether an operation has to wait for a turn.
+func IsHeavy(op *graphql.OperationContext, role auth.Role) bool {
+	return worstBytes(document.CostOf(op), role) > heavyBytes
 }
 
 // await returns the function that ends the turn, or nil if none came in time.

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -47,8 +48,8 @@ func everyCaller(t *testing.T) (callers []auth.Caller) {
 	return callers
 }
 
-// mirror answers every query with its caller, once release is closed.
-func mirror(release <-chan struct{}, executions *atomic.Int64) graphql.GraphExecutor {
+// mirror answers every query with what see finds of its caller, once release is closed.
+func mirror(see func(context.Context) auth.Caller, release <-chan struct{}, executions *atomic.Int64) graphql.GraphExecutor {
 	schema := gqlparser.MustLoadSchema(&ast.Source{Input: `type Query { caller: String }`})
 	return executor.New(&graphql.ExecutableSchemaMock{
 		SchemaFunc: func() *ast.Schema { return schema },
@@ -56,18 +57,19 @@ func mirror(release <-chan struct{}, executions *atomic.Int64) graphql.GraphExec
 			return func(ctx context.Context) *graphql.Response {
 				executions.Add(1)
 				<-release
-				data, _ := json.Marshal(auth.CallerFrom(ctx))
+				data, _ := json.Marshal(see(ctx))
 				return &graphql.Response{Data: data}
 			}
 		},
 	})
 }
 
-func TestOnlyEqualCallersShareAnAnswer(t *testing.T) {
+// crowd has all the callers send one query at once, wants each to get what it would alone, and counts the executions.
+func crowd(t *testing.T, see func(context.Context) auth.Caller, callers []auth.Caller) (count int) {
 	synctest.Test(t, func(t *testing.T) {
 		var executions atomic.Int64
 		release, counts := make(chan struct{}), metrics.New()
-		exec := mirror(release, &executions)
+		exec := mirror(see, release, &executions)
 		transport := &Transport{Gate: admit.New(nil, counts, admit.Config{}), Metrics: counts}
 		ask := func(caller auth.Caller) string {
 			request := httptest.NewRequestWithContext(
@@ -77,22 +79,38 @@ func TestOnlyEqualCallersShareAnAnswer(t *testing.T) {
 			return string(response.Data)
 		}
 
-		callers := everyCaller(t)
-		crowded := make([][4]string, len(callers))
+		crowded := make([]string, len(callers))
 		var all sync.WaitGroup
 		for i, caller := range callers {
-			for n := range crowded[i] {
-				all.Go(func() { crowded[i][n] = ask(caller) })
-				synctest.Wait()
-			}
+			all.Go(func() { crowded[i] = ask(caller) })
+			synctest.Wait()
 		}
 		close(release)
 		all.Wait()
-		assert.EqualValues(t, 2*len(callers), executions.Load(), "each caller's first runs alone, and the rest together")
+		count = int(executions.Load())
 
 		for i, caller := range callers {
-			alone := ask(caller)
-			assert.Equal(t, [4]string{alone, alone, alone, alone}, crowded[i])
+			assert.Equal(t, ask(caller), crowded[i])
 		}
+		assert.Empty(t, transport.queries.lines)
 	})
+	return count
+}
+
+func TestCallersOfOneKindShareAnAnswer(t *testing.T) {
+	callers, kinds := everyCaller(t), map[auth.Caller]bool{}
+	for _, caller := range callers {
+		kinds[caller.Kind()] = true
+	}
+	assert.Equal(t, 2*len(kinds), crowd(t, auth.KindFrom, slices.Repeat(callers, 4)), "each kind's first runs alone, and the rest together")
+}
+
+func TestAnAnswerThatDependsOnThePlayerIsNeverShared(t *testing.T) {
+	var players, keys []auth.Caller
+	for _, id := range []string{"kim", "zoe", "ant", "bo"} {
+		players = append(players, auth.Caller{Role: auth.Player, PlayerID: id})
+		keys = append(keys, auth.Caller{Role: auth.Server, KeyName: "game"})
+	}
+	assert.Equal(t, 4, crowd(t, auth.CallerFrom, players))
+	assert.Equal(t, 2, crowd(t, auth.CallerFrom, keys), "a key is all of its kind")
 }

@@ -23,9 +23,9 @@ type sharing struct {
 	lines map[sameRequest]*line
 }
 
-// sameRequest holds all that an answer can depend on. The caller is there whole, so that no attribute can be forgotten.
+// sameRequest holds all that an answer can depend on, unless the execution asks which player is calling.
 type sameRequest struct {
-	caller auth.Caller
+	kind   auth.Caller
 	method string
 	text   string
 }
@@ -35,6 +35,8 @@ type line struct {
 	key     sameRequest
 	running int
 	next    *turn
+	// isPersonal is set once the query has proved to be each player's own. No more then gather for it.
+	isPersonal bool
 }
 
 // turn is one execution, and all who wait for it.
@@ -42,7 +44,7 @@ type turn struct {
 	line  *line
 	ready chan struct{}
 	done  chan struct{}
-	// These are set before done is closed. If the query was refused, each caller tries for itself.
+	// These are set before done is closed. Without a response, each caller tries for itself.
 	op       *graphql.OperationContext
 	response *graphql.Response
 	span     trace.Span
@@ -55,8 +57,8 @@ func (s *sharing) await(caller auth.Caller, method string, text []byte) (t *turn
 		return nil, false
 	}
 	s.mu.Lock()
-	l := s.lines[sameRequest{caller, method, string(text)}]
-	if l != nil {
+	l := s.lines[sameRequest{caller.Kind(), method, string(text)}]
+	if l != nil && !l.isPersonal {
 		if leads = l.next == nil; leads {
 			l.next = &turn{line: l, ready: make(chan struct{}, 1), done: make(chan struct{})}
 		}
@@ -89,7 +91,7 @@ func (s *sharing) enter(caller auth.Caller, method string, text []byte) *line {
 	if len(text) > maxSharedBytes {
 		return nil
 	}
-	key := sameRequest{caller, method, string(text)}
+	key := sameRequest{caller.Kind(), method, string(text)}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	l := s.lines[key]
@@ -102,6 +104,14 @@ func (s *sharing) enter(caller auth.Caller, method string, text []byte) *line {
 	}
 	l.running++
 	return l
+}
+
+func (s *sharing) markPersonal(l *line) {
+	if l != nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		l.isPersonal = true
+	}
 }
 
 func (s *sharing) leave(l *line) {

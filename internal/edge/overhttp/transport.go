@@ -96,16 +96,13 @@ func (t *Transport) readAndAnswer(
 	if tracing.IsRecording(ctx) {
 		queries = &t.tracedQueries
 	}
-	var op *graphql.OperationContext
+	var line *line
 	turn, leads := queries.await(caller, r.Method, text)
 	switch {
 	case leads:
-		ctx = context.WithoutCancel(ctx) // the others still want the answer if this client leaves
-		defer func() {
-			turn.op, turn.response, turn.span = op, resp, trace.SpanFromContext(ctx)
-			queries.finish(turn)
-		}()
-	case turn != nil && turn.response != nil && len(turn.response.Data) > 0:
+		ctx, line = context.WithoutCancel(ctx), turn.line // the others still want the answer if this client leaves
+		defer queries.finish(turn)
+	case turn != nil && turn.response != nil:
 		tracing.Shared(ctx, turn.op, turn.span)
 		// This client may take longer over it than the one whose execution it was.
 		if refusal := held.HoldAnswer(int64(len(turn.response.Data))); refusal != nil {
@@ -119,12 +116,13 @@ func (t *Transport) readAndAnswer(
 	if refusal != nil {
 		return nil, nil, refusal
 	}
-	ctx = auth.WithCaller(ctx, caller)
-	op, errs := exec.CreateOperationContext(ctx, params)
+	watch := &auth.Watch{Context: auth.WithCaller(ctx, caller)}
+	op, errs := exec.CreateOperationContext(watch, params)
 	if errs != nil {
-		return exec.DispatchError(graphql.WithOperationContext(ctx, op), errs), nil, nil
+		return exec.DispatchError(graphql.WithOperationContext(watch, op), errs), nil, nil
 	}
 	tracing.Name(ctx, op)
+	isOneOfMany := caller != caller.Kind()
 	switch {
 	case op.Operation.Operation == ast.Mutation && r.Method == http.MethodGet:
 		return nil, nil, errMutationByGET
@@ -132,9 +130,17 @@ func (t *Transport) readAndAnswer(
 		return nil, op, nil
 	case op.Operation.Operation == ast.Subscription:
 		return nil, nil, errNeedsStream
+	case isOneOfMany && admit.IsHeavy(op, caller.Role):
+		// It waits behind this player's other heavy operations, and no other player should.
 	case op.Operation.Operation == ast.Query && !leads:
-		defer queries.leave(queries.enter(caller, r.Method, text))
+		line = queries.enter(caller, r.Method, text)
+		defer queries.leave(line)
 	}
-	resp, refusal = t.Gate.Execute(ctx, exec, op, held)
+	resp, refusal = t.Gate.Execute(watch, exec, op, held)
+	if isOneOfMany && watch.AskedWho() {
+		queries.markPersonal(line)
+	} else if leads && resp != nil && len(resp.Data) > 0 {
+		turn.op, turn.response, turn.span = op, resp, trace.SpanFromContext(ctx)
+	}
 	return resp, nil, refusal
 }
