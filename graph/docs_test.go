@@ -64,7 +64,8 @@ func TestExamplesInTheDocs(t *testing.T) {
 // checkExamples runs the examples of the pages that are meant to be followed, and validates the others'.
 func checkExamples(t *testing.T, page string) {
 	switch page {
-	case "docs/api.md", "docs/tables.md", "docs/runs.md", "docs/rewards.md", "docs/webhooks.md":
+	case "docs/api.md", "docs/boards.md", "docs/players.md", "docs/moderation.md", "docs/errors.md",
+		"docs/tables.md", "docs/runs.md", "docs/rewards.md", "docs/webhooks.md":
 		onEachStore(t, func(t *testing.T, a api) { a.runExamples(page) })
 	case "README.md", "docs/live.md":
 		s := servertest.Start(t)

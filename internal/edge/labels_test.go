@@ -19,7 +19,7 @@ func TestLabelledSeriesStartAtZero(t *testing.T) {
 		`errors_total{code="GRAPHQL_PARSE_FAILED"}`, `redis_failures_total{command="evalsha"}`, `redis_call_seconds_count{command="zcard"}`,
 		`operation_seconds_count{field="submitScore"}`, `operation_seconds_count{field="__schema"}`, `websocket_closes_total{code="1006"}`,
 	}
-	manual, err := os.ReadFile("../../docs/live.md")
+	manual, err := os.ReadFile("../../docs/transports.md")
 	require.NoError(t, err)
 	closeCodes := regexp.MustCompile(`(?m)^\| (\d{4}) \|`).FindAllSubmatch(manual, -1)
 	require.NotEmpty(t, closeCodes)

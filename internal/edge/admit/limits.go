@@ -10,7 +10,7 @@ import (
 	"github.com/tiebreak/tiebreak/ranking"
 )
 
-// The budgets' sizes. docs/configuration.md lists them.
+// The budgets' sizes. docs/limits.md lists them.
 
 func unavailable(cause string) *wire.Refusal {
 	return wire.Refuse(http.StatusServiceUnavailable, ranking.Unavailable, "%s, and nothing was done: try again shortly", cause)
