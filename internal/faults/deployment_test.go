@@ -51,7 +51,7 @@ func useEverything(t *testing.T, s *server) {
 
 // documentedRules returns the ACL rules that the manual gives, and the right to one game's own keys.
 func documentedRules(t *testing.T) string {
-	manual, err := os.ReadFile("../../docs/operations.md")
+	manual, err := os.ReadFile("../../docs/redis.md")
 	require.NoError(t, err)
 	match := regexp.MustCompile(`(?m)^ACL SETUSER tiebreak on >\S+ (.+)$`).FindSubmatch(manual)
 	require.NotNil(t, match)

@@ -105,7 +105,7 @@ func TestOnlyThePrefixIsCopiedOrCleared(t *testing.T) {
 	}
 	maps.Copy(want, contentOf(t, target.Client()))
 
-	// The user of docs/operations.md is enough.
+	// The user of docs/redis.md is enough.
 	const rules = "~g* ~" + sharedKey + " +@all -@dangerous +info +cluster|slots"
 	_, err := runCommand(t, Command{From: source.AddUser("game", "secret", rules), To: target.AddUser("game", "secret", rules), KeyPrefix: prefix})
 	require.NoError(t, err)

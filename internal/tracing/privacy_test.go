@@ -78,7 +78,7 @@ func TestNoCredentialOrCallersTextIsExported(t *testing.T) {
 			"graphql.operation.type", "error.type", "network.protocol.name", "messaging.message.id",
 			"http.request.method", "http.request.body.size", "http.response.status_code", "http.response.body.size",
 			"db.system.name", "db.operation.name", "db.operation.batch.size",
-		}, slices.Collect(maps.Keys(exported.attributes)), "a new attribute belongs in docs/operations.md too")
+		}, slices.Collect(maps.Keys(exported.attributes)), "a new attribute belongs in docs/monitoring.md too")
 	}
 	assert.ElementsMatch(t, []string{"service.name", "telemetry.sdk.name", "telemetry.sdk.language", "telemetry.sdk.version"},
 		slices.Collect(maps.Keys(c.resource)))
