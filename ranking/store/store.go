@@ -37,7 +37,7 @@ const (
 	maxRows = 1000
 )
 
-// features is all that this release knows beyond a plain board. CONTRIBUTING.md says how to add one.
+// features is all that this release knows beyond a plain board. docs/scripts.md says how to add one.
 var features = boards.Features{
 	{Level: 2, UsedBy: func(s *ranking.Settings) bool { return s.Source != nil }},
 	{Level: 2, Module: "segments", UsedBy: func(s *ranking.Settings) bool { return len(s.Segments) > 0 }},
