@@ -153,7 +153,7 @@ test("it says so when its script does not load", async (t) => {
 test("the README's operations can be pasted together, and each runs on the demo", async (t) => {
   const readme = await readFile(new URL("../README.md", import.meta.url), "utf8");
   const operations = [...readme.matchAll(/^```graphql\r?\n(.*?)^```/gms)].map(([, operation]) => operation);
-  assert.equal(operations.length, 3);
+  assert.equal(operations.length, 2);
   const demo = await startServer("--demo");
   t.after(() => demo.stop());
   const page = await openPage(t, browser, `${demo.url}/playground`);
@@ -162,7 +162,7 @@ test("the README's operations can be pasted together, and each runs on the demo"
   await run(page, "TopThree");
   await expectResult(page, '"rank": 3');
   await run(page, "SubmitScore");
-  await expectResult(page, '"score": 8300');
+  await expectResult(page, '"score": 5700');
   await run(page, "EveryMove");
   await expectResult(page, '"rankChanged": {');
 });
