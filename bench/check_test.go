@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -32,6 +33,7 @@ func podiumBody(rows ...row) string {
 
 func TestCheckAcceptsOnlyRightRows(t *testing.T) {
 	topTwo, twoAround, write := request{rows: 2}, request{inputs: 1, rows: 2}, request{inputs: 1, rows: 1, writes: true}
+	screen := request{inputs: 1, top: 2, rows: 3}
 	sent := []row{{player: 7, score: 50}}
 	for name, c := range map[string]struct {
 		request request
@@ -43,6 +45,9 @@ func TestCheckAcceptsOnlyRightRows(t *testing.T) {
 		"write":                 {write, []row{{7, 41, 50}}, ""},
 		"write to two tables":   {request{inputs: 1, rows: 2, writes: true}, []row{{7, 41, 50}, {7, 3, 50}}, ""},
 		"one table left behind": {request{inputs: 1, rows: 2, writes: true}, []row{{7, 41, 50}, {7, 3, 49}}, "row 2 is not"},
+		"screen":                {screen, []row{{3, 1, 90}, {4, 2, 90}, {7, 41, 0}}, ""},
+		"screen without a top":  {screen, []row{{3, 2, 90}, {4, 3, 90}, {7, 41, 0}}, "first rank 2"},
+		"another's screen":      {screen, []row{{7, 1, 90}, {4, 2, 90}, {8, 41, 0}}, "no row for p0000007"},
 		"no rows":               {topTwo, nil, "0 rows instead of 2"},
 		"too many rows":         {topTwo, []row{{3, 1, 9}, {7, 2, 8}, {4, 3, 7}}, "3 rows instead of 2"},
 		"not from the top":      {topTwo, []row{{3, 2, 90}, {7, 3, 80}}, "first rank 2"},
@@ -74,6 +79,18 @@ func TestCheckRejectsErrorsAfterARightAnswer(t *testing.T) {
 		for range 2 {
 			assert.Error(t, c.check([]byte(wrong), request{rows: 1}, nil), wrong)
 		}
+	}
+}
+
+func TestCheckWantsEachRowsOwnName(t *testing.T) {
+	check := func(first, second string) error {
+		body := fmt.Sprintf(`[{"playerId":"p3","rank":1,"score":9,"player":{"name":%s}},{"playerId":"p7","rank":2,"score":8,"player":{"name":%s}}]`, first, second)
+		return new(checker).check([]byte(body), request{rows: 2, hasNames: true}, nil)
+	}
+	three, seven := strconv.Quote(nameOf(3)), strconv.Quote(nameOf(7))
+	assert.NoError(t, check(three, seven))
+	for _, wrong := range [][2]string{{seven, three}, {"null", seven}, {three, "null"}} {
+		assert.ErrorContains(t, check(wrong[0], wrong[1]), "without its player's name", wrong)
 	}
 }
 

@@ -102,7 +102,7 @@ type bench struct {
 	options
 	out      io.Writer
 	dir      string  // holds the binaries that the run builds
-	tiebreak *system // nil if only workloads on other tables run
+	tiebreak *system // nil if no workload needs the plain board
 	podium   *system // nil without --podium-url
 	baseline *system // nil without --baseline or --baseline-server
 	frontend frontend

@@ -37,7 +37,10 @@ var tableWorkloads = map[string]func(*bench, context.Context) error{
 func isOnOtherTables(name string) bool { return tableWorkloads[name] != nil }
 
 func (o *options) usesPlainBoard() bool {
-	return slices.ContainsFunc(o.Only, func(name string) bool { return !isOnOtherTables(name) })
+	return slices.ContainsFunc(o.Only, func(name string) bool {
+		_, isFrontend := named(name, frontendWorkloads)
+		return !isOnOtherTables(name) && (!isFrontend || o.hasBaseline())
+	})
 }
 
 // startOwn keeps both sides of a comparison in one Redis, and out of the one whose memory is counted.

@@ -100,7 +100,7 @@ func TestPlayersWhoShareAnswersSeeEachNameOnceItIsAcknowledged(t *testing.T) {
 		writer.Must(fmt.Sprintf(`mutation { updatePlayer(playerId: "kim", name: "%d") { name } }`, round), nil)
 		assert.Equal(t, fmt.Sprint(round), readers[round%len(readers)].text(query, "leaderboard.entry.player.name"))
 	}
-	writer.Must(`mutation { erasePlayer(playerId: "kim") }`, nil)
+	writer.Must(`mutation { erasePlayer(playerId: "kim") { __typename } }`, nil)
 	writer.submit("kim=1")
 	readers[0].expect(query, `{"leaderboard": {"entry": {"player": {"name": null}}}}`)
 	isOver.Store(true)

@@ -121,8 +121,12 @@ func (p *paths) draw(kind, template string) string {
 
 // compare requires one answer of both paths, and returns it. The fast one goes first, before the other refreshes what it remembers.
 func (p *paths) compare(caller auth.Caller, operation string, flag bool) string {
-	got := p.fast.start(p.t.Context(), caller, operation, flag)()
+	got, isShared := p.fast.watch(caller, operation, flag)
 	require.Equal(p.t, p.plain.start(p.t.Context(), caller, operation, flag)(), got, "%v: %s", caller, operation)
+	if isShared && caller == asKim {
+		other := auth.Caller{Role: auth.Player, PlayerID: "tied"}
+		require.Equal(p.t, p.plain.start(p.t.Context(), other, operation, flag)(), got, "shared with another player: %s", operation)
+	}
 	return got
 }
 
@@ -165,9 +169,20 @@ func newPath(t *testing.T, cfg Config, fast *shortcut) *path {
 	return p
 }
 
+// watch returns the response, and whether the HTTP transport would give it to other players too.
+func (p *path) watch(caller auth.Caller, query string, flag bool) (response string, isShared bool) {
+	watch := &auth.Watch{Context: auth.WithCaller(p.t.Context(), caller)}
+	response = p.dispatch(watch, query, flag)()
+	return response, !watch.AskedWho()
+}
+
 // start returns a function that gives each response as text.
 func (p *path) start(ctx context.Context, caller auth.Caller, query string, flag bool) func() string {
-	ctx = graphql.StartOperationTrace(auth.WithCaller(ctx, caller))
+	return p.dispatch(auth.WithCaller(ctx, caller), query, flag)
+}
+
+func (p *path) dispatch(ctx context.Context, query string, flag bool) func() string {
+	ctx = graphql.StartOperationTrace(ctx)
 	op, errs := p.executor.CreateOperationContext(ctx, &graphql.RawParams{Query: query, Variables: map[string]any{"flag": flag}})
 	require.Empty(p.t, errs, query)
 	responses, ctx := p.executor.DispatchOperation(ctx, op)

@@ -42,7 +42,7 @@ func TestSearchIsLimited(t *testing.T) {
 	}
 	a.Must(searches(10), nil)
 	for query, mention := range map[string]string{
-		searches(11): "search: brings the operation to 11000 profiles",
+		searches(11): "search: counts as 1000 however few it asks for, and so brings the operation to 11000 profiles",
 		`{ leaderboards { nodes { search(text: "a") { complete } } } }`:          "50000 profiles",
 		ofBoard(`search(text: "a", first: 101) { complete }`):                    "first: is 101, and the limit is 100",
 		ofBoard(`search(text: "` + strings.Repeat("a", 257) + `") { complete }`): "text: is 257 bytes",

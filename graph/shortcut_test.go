@@ -109,3 +109,16 @@ func TestAPageIsWrittenOnceUnlessAResolverAsksWhoIsCalling(t *testing.T) {
 		}
 	}
 }
+
+func TestCommonQueriesAreSharedBetweenPlayers(t *testing.T) {
+	t.Parallel()
+	p := newPaths(t)
+	for query, want := range map[string]bool{
+		`{ leaderboard(name: "exact") { settings { title } followers { name } entries(first: 100) { nodes { rank player { name } } } } }`: true,
+		`{ leaderboards { nodes { name totalCount } } player(playerId: "kim") { name } }`:                                                 true,
+		`{ viewer { player { name } } }`: false,
+	} {
+		_, isShared := p.fast.watch(asKim, query, true)
+		assert.Equal(t, want, isShared, query)
+	}
+}

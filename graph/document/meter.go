@@ -2,6 +2,7 @@ package document
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -158,4 +159,12 @@ func sizeOf(argument *ast.Value, variables map[string]any) (size int, isGiven bo
 		return len(list), true
 	}
 	return 1, true
+}
+
+func (m *meteredField) tooMany(total int64, size int) error {
+	var least string
+	if m.least > size {
+		least = fmt.Sprintf("counts as %d however few it asks for, and so ", m.least)
+	}
+	return ranking.Errorf(ranking.LimitExceeded, "%s: %sbrings the operation to %d %s, and the limit is 10,000", m.field.Name, least, total, unitNames[m.unit])
 }

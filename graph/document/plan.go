@@ -111,8 +111,7 @@ func (p *plan) add(total *tally, times int64, variables map[string]any) error {
 		// An empty page still costs a call to the store.
 		count := times * int64(max(size, 1))
 		if total.asked[m.unit] += max(count, times*int64(m.least)); m.unit != uncounted && total.asked[m.unit] > maxPerOperation {
-			return errorAt(m.field.Position, ranking.Errorf(ranking.LimitExceeded,
-				"%s: brings the operation to %d %s, and the limit is 10,000", m.field.Name, total.asked[m.unit], unitNames[m.unit]))
+			return errorAt(m.field.Position, m.tooMany(total.asked[m.unit], size))
 		}
 		outsidePages := total.values
 		if err := m.below.add(total, count, variables); err != nil {

@@ -15,12 +15,13 @@ import (
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
-	"github.com/99designs/gqlgen/graphql/executor"
+	"github.com/99designs/gqlgen/graphql/handler"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 
+	"github.com/tiebreak/tiebreak/graph/document"
 	"github.com/tiebreak/tiebreak/internal/auth"
 	"github.com/tiebreak/tiebreak/internal/edge/admit"
 	"github.com/tiebreak/tiebreak/internal/edge/metrics"
@@ -50,8 +51,8 @@ func everyCaller(t *testing.T) (callers []auth.Caller) {
 
 // mirror answers every query with what see finds of its caller, once release is closed.
 func mirror(see func(context.Context) auth.Caller, release <-chan struct{}, executions *atomic.Int64) graphql.GraphExecutor {
-	schema := gqlparser.MustLoadSchema(&ast.Source{Input: `type Query { caller: String }`})
-	return executor.New(&graphql.ExecutableSchemaMock{
+	schema := gqlparser.MustLoadSchema(&ast.Source{Input: `type Query { caller: String, page(first: Int): [Query] }`})
+	server := handler.New(&graphql.ExecutableSchemaMock{
 		SchemaFunc: func() *ast.Schema { return schema },
 		ExecFunc: func(context.Context) graphql.ResponseHandler {
 			return func(ctx context.Context) *graphql.Response {
@@ -62,10 +63,24 @@ func mirror(see func(context.Context) auth.Caller, release <-chan struct{}, exec
 			}
 		},
 	})
+	document.Install(server)
+	var taken executorTaker
+	server.AddTransport(&taken)
+	server.ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, "/", nil))
+	return taken.GraphExecutor
+}
+
+// executorTaker gets at a server's executor, which only a transport is given.
+type executorTaker struct{ graphql.GraphExecutor }
+
+func (*executorTaker) Supports(*http.Request) bool { return true }
+
+func (e *executorTaker) Do(_ http.ResponseWriter, _ *http.Request, exec graphql.GraphExecutor) {
+	e.GraphExecutor = exec
 }
 
 // crowd has all the callers send one query at once, wants each to get what it would alone, and counts the executions.
-func crowd(t *testing.T, see func(context.Context) auth.Caller, callers []auth.Caller) (count int) {
+func crowd(t *testing.T, query string, see func(context.Context) auth.Caller, callers []auth.Caller) (count int) {
 	synctest.Test(t, func(t *testing.T) {
 		var executions atomic.Int64
 		release, counts := make(chan struct{}), metrics.New()
@@ -73,7 +88,7 @@ func crowd(t *testing.T, see func(context.Context) auth.Caller, callers []auth.C
 		transport := &Transport{Gate: admit.New(nil, counts, admit.Config{}), Metrics: counts}
 		ask := func(caller auth.Caller) string {
 			request := httptest.NewRequestWithContext(
-				graphql.StartOperationTrace(t.Context()), http.MethodPost, "/", strings.NewReader(`{"query": "{ caller }"}`))
+				graphql.StartOperationTrace(t.Context()), http.MethodPost, "/", strings.NewReader(`{"query": "`+query+`"}`))
 			request.Header.Set("Content-Type", "application/json")
 			response, _, _ := transport.readAndAnswer(request, exec, caller, transport.Gate.Holding(admit.Client{Grant: auth.Grant{Caller: caller}}))
 			return string(response.Data)
@@ -102,15 +117,18 @@ func TestCallersOfOneKindShareAnAnswer(t *testing.T) {
 	for _, caller := range callers {
 		kinds[caller.Kind()] = true
 	}
-	assert.Equal(t, 2*len(kinds), crowd(t, auth.KindFrom, slices.Repeat(callers, 4)), "each kind's first runs alone, and the rest together")
+	assert.Equal(t, 2*len(kinds), crowd(t, "{ caller }", auth.KindFrom, slices.Repeat(callers, 4)), "each kind's first runs alone, and the rest together")
 }
 
-func TestAnAnswerThatDependsOnThePlayerIsNeverShared(t *testing.T) {
+func TestPlayersShareNeitherPersonalNorHeavyQueries(t *testing.T) {
 	var players, keys []auth.Caller
 	for _, id := range []string{"kim", "zoe", "ant", "bo"} {
 		players = append(players, auth.Caller{Role: auth.Player, PlayerID: id})
 		keys = append(keys, auth.Caller{Role: auth.Server, KeyName: "game"})
 	}
-	assert.Equal(t, 4, crowd(t, auth.CallerFrom, players))
-	assert.Equal(t, 2, crowd(t, auth.CallerFrom, keys), "a key is all of its kind")
+	const heavy = "{ page(first: 500) { caller } }"
+	assert.Equal(t, 2, crowd(t, "{ caller }", auth.KindFrom, players))
+	assert.Equal(t, 4, crowd(t, "{ caller }", auth.CallerFrom, players))
+	assert.Equal(t, 4, crowd(t, heavy, auth.KindFrom, players))
+	assert.Equal(t, 2, crowd(t, heavy, auth.CallerFrom, keys), "a key is all of its kind")
 }
