@@ -82,7 +82,8 @@ func TestTheCommandsTriedAreThoseThatTheSourceUses(t *testing.T) {
 		}
 		return err
 	}))
-	used = slices.DeleteFunc(used, func(name string) bool { return name == "SCAN" || name == "INFO" }) // their users do without them
+	optional := []string{"SCAN", "INFO", "SPUBLISH", "SSUBSCRIBE", "SUNSUBSCRIBE", "PUBSUBNUMSUB", "PUBSUBSHARDNUMSUB"} // their users do without them
+	used = slices.DeleteFunc(used, func(name string) bool { return slices.Contains(optional, name) })
 	slices.Sort(used)
 	require.Equal(t, slices.Compact(used), tried(), "bring commands.go up to date")
 }

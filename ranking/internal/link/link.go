@@ -1,4 +1,4 @@
-// Package link is the way to Redis: retries within a budget, what a failure means, and the pub/sub connection.
+// Package link is the way to Redis: retries within a budget, what a failure means, and pub/sub.
 package link
 
 import (

@@ -28,13 +28,15 @@ type Inbox struct {
 	Resync func()
 }
 
-// Listener holds the store's one pub/sub connection, for as long as there are inboxes.
+// Listener holds the store's pub/sub connection, or on a cluster one to each master, for as long as there are inboxes.
 // It only makes feeds prompt: a feed is complete without it.
 type Listener struct {
 	client  redis.UniversalClient
 	logger  *slog.Logger
 	changed chan struct{}
 	running sync.WaitGroup
+	// isOnShard is set if the client is one master of a cluster.
+	isOnShard bool
 
 	mu      sync.Mutex
 	inboxes map[string][]*Inbox
@@ -102,7 +104,11 @@ func (l *Listener) notify() {
 
 func (l *Listener) run(ctx context.Context, changed <-chan struct{}) {
 	for ctx.Err() == nil {
-		l.survive(func() { l.serve(ctx, changed) })
+		if cluster, ok := l.client.(*redis.ClusterClient); ok {
+			l.survive(func() { l.route(ctx, cluster, changed) })
+		} else {
+			l.survive(func() { l.serve(ctx, changed) })
+		}
 		select {
 		case <-ctx.Done():
 		case <-time.After(reconnectPause):
@@ -125,7 +131,8 @@ func (l *Listener) serve(ctx context.Context, changed <-chan struct{}) {
 	defer conn.Close()
 
 	subscribed := make(map[string]bool)
-	if l.resubscribe(ctx, conn, subscribed) != nil {
+	twins := &shards{conn: conn, held: make(map[string]bool), isOff: !l.isOnShard}
+	if l.resubscribe(ctx, conn, twins, subscribed) != nil {
 		return
 	}
 	ctx, broken := context.WithCancel(ctx)
@@ -133,7 +140,7 @@ func (l *Listener) serve(ctx context.Context, changed <-chan struct{}) {
 	var silentPings atomic.Int32
 	reader.Go(func() {
 		defer broken()
-		l.survive(func() { l.receive(ctx, conn, &silentPings) })
+		l.survive(func() { l.receive(ctx, conn, twins, &silentPings) })
 	})
 
 	pings := time.NewTicker(pingInterval)
@@ -143,17 +150,19 @@ func (l *Listener) serve(ctx context.Context, changed <-chan struct{}) {
 		case <-ctx.Done():
 			return
 		case <-changed:
-			err = l.resubscribe(ctx, conn, subscribed)
+			err = l.resubscribe(ctx, conn, twins, subscribed)
 		case <-pings.C:
 			if silentPings.Add(1) > maxSilentPings {
 				return
 			}
-			err = conn.Ping(ctx)
+			if err = conn.Ping(ctx); err == nil {
+				err = twins.mend(ctx, subscribed)
+			}
 		}
 	}
 }
 
-func (l *Listener) resubscribe(ctx context.Context, conn *redis.PubSub, subscribed map[string]bool) error {
+func (l *Listener) resubscribe(ctx context.Context, conn *redis.PubSub, twins *shards, subscribed map[string]bool) error {
 	var added, removed []string
 	l.mu.Lock()
 	for channel := range l.inboxes {
@@ -176,34 +185,45 @@ func (l *Listener) resubscribe(ctx context.Context, conn *redis.PubSub, subscrib
 			return err
 		}
 	}
+	// Between the two, since a twin on its own would hide a classic listener from the writers.
+	if err := twins.change(ctx, added, removed); err != nil {
+		return err
+	}
 	if len(removed) > 0 {
 		return conn.Unsubscribe(ctx, removed...)
 	}
 	return nil
 }
 
-func (l *Listener) receive(ctx context.Context, conn *redis.PubSub, silentPings *atomic.Int32) {
+func (l *Listener) receive(ctx context.Context, conn *redis.PubSub, twins *shards, silentPings *atomic.Int32) {
 	for {
 		received, err := conn.Receive(ctx)
-		if err != nil {
+		if err != nil && !twins.absorb(err) {
 			return
 		}
 		silentPings.Store(0)
-		l.dispatch(received)
+		switch received := received.(type) {
+		case *redis.Message:
+			l.deliver(received.Channel, received.Payload)
+		case *redis.Subscription:
+			twins.note(received)
+			l.resync(received.Channel)
+		}
 	}
 }
 
-func (l *Listener) dispatch(received any) {
+func (l *Listener) deliver(channel, message string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	switch received := received.(type) {
-	case *redis.Message:
-		for _, inbox := range l.inboxes[received.Channel] {
-			inbox.Deliver(received.Payload)
-		}
-	case *redis.Subscription:
-		for _, inbox := range l.inboxes[received.Channel] {
-			inbox.Resync()
-		}
+	for _, inbox := range l.inboxes[channel] {
+		inbox.Deliver(message)
+	}
+}
+
+func (l *Listener) resync(channel string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for _, inbox := range l.inboxes[channel] {
+		inbox.Resync()
 	}
 }
