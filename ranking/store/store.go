@@ -109,6 +109,7 @@ func newStore(client redis.UniversalClient, config Config, features boards.Featu
 	}
 	s := over(boards.NewRegistry(link.New(client, config.Replicas, config.Logger), space, features, config.BatchSize), config.Logger)
 	s.listener, s.shelf = link.NewListener(client, config.Logger), replay.NewShelf()
+	s.boards.Audience = link.NewAudience(s.boards.Link)
 	return s, nil
 }
 
@@ -139,9 +140,10 @@ func (s *Store) ResumeJobs(ctx context.Context) {
 	s.admin.ResumeJobs(ctx, s.logger)
 }
 
-// Close ends the store's pub/sub connection. It leaves the client open.
+// Close ends the store's pub/sub connections. It leaves the client open.
 func (s *Store) Close() error {
 	s.listener.Close()
+	s.boards.Audience.Close()
 	return nil
 }
 

@@ -15,7 +15,7 @@ var (
 	// detours are answers that tell the client how to send the command instead.
 	detours = []string{"NOSCRIPT", "MOVED ", "ASK "}
 	// probes are commands that Redis is free to refuse. A wrong password also fails the command that needed the connection.
-	probes = []string{"hello", "client", "command", "cluster shards", "info"}
+	probes = []string{"hello", "client", "command", "cluster shards", "info", "pubsub"}
 )
 
 // WatchRedis times a client's round trips, or those of each node of a cluster, as some calls go straight to a node.

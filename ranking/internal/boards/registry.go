@@ -41,6 +41,8 @@ type Registry struct {
 	Clock    *clock.Clock
 	Keys     keys.Space
 	Features Features
+	// Audience is nil where every message is broadcast.
+	Audience *link.Audience
 
 	batchSize int
 	cache     *lru.Cache[string, *Board]

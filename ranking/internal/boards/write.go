@@ -56,12 +56,14 @@ func refusalIn(text string) records.Refusal {
 func (b *Board) write(ctx context.Context, w *writer, plan plan) (written, error) {
 	r, fresh := b.writingRules(), false
 	for range MaxRounds {
-		table, call, err := w.prepare(ctx, r, plan)
+		sharded := r.isSharded()
+		table, call, err := w.prepare(ctx, r, plan, sharded)
 		if err != nil && fresh || link.IsOutage(err) && !errors.Is(err, clock.ErrDisagree) {
 			return written{}, err
 		}
 		if err == nil {
 			reply, unsure, err := b.registry.Link.WriteTracked(ctx, call)
+			r.tellAudience(sharded)
 			switch status := reply.Text(0); {
 			case err != nil:
 				return written{}, b.goneOr(ctx, err)
@@ -114,7 +116,7 @@ func (b *Board) writeEach(ctx context.Context, tables []keys.TableID, script scr
 }
 
 // prepare returns the writer's next call. A script runs only near its deadline, so it meets the clock that was checked here.
-func (w *writer) prepare(ctx context.Context, r *Rules, plan plan) (*Table, scripts.Call, error) {
+func (w *writer) prepare(ctx context.Context, r *Rules, plan plan, sharded bool) (*Table, scripts.Call, error) {
 	if !r.isComplete() {
 		return nil, scripts.Call{}, errIncomplete
 	}
@@ -125,21 +127,21 @@ func (w *writer) prepare(ctx context.Context, r *Rules, plan plan) (*Table, scri
 	if err != nil {
 		return nil, scripts.Call{}, err
 	}
-	script.Set(w.next(table))
+	script.Set(w.next(table, sharded))
 	if span := spans.Of(ctx); span != "" {
 		script.SetSpan(span)
 	}
 	return table, r.variant.Call(script), nil
 }
 
-func (w *writer) next(t *Table) scripts.Write {
+func (w *writer) next(t *Table, sharded bool) scripts.Write {
 	r := t.Rules
 	if w.sequence++; w.lastReply == "" {
 		w.lastReply = r.Board.Keys.LastReply(rand.Text())
 	}
 	write := scripts.Write{
 		Target: t.target(), LastReply: w.lastReply, Sequence: fmt.Sprintf("%016d", w.sequence),
-		Deadline: r.storeTime() + deadlineLead.Microseconds(),
+		Deadline: r.storeTime() + deadlineLead.Microseconds(), Sharded: sharded,
 	}
 	for _, follower := range r.followers {
 		write.Followers = append(write.Followers, follower.Current.target())

@@ -18,3 +18,9 @@ type Survey struct {
 	History             keys.Key
 	After, Wanted, UpTo int64
 }
+
+// Repeat broadcasts the last message of a history again. A feed that has it drops it, and any other catches up.
+type Repeat struct {
+	History keys.Key
+	Channel string
+}

@@ -22,7 +22,7 @@ var all = []any{
 	Disown{}, Shred{}, Comb{}, Names{}, Withdraw{}, Fence{}, Relist{}, Inspect{}, Reach{}, Unlink{}, Locate{}, Survey{}, Spot{},
 	Spread{}, Erase{}, Assign{}, Promote{}, Lookup{}, Census{},
 	Runs{}, Judge{}, Prune{}, Seal{}, Results{}, Claim{}, Dequeue{}, Purge{}, Offer{}, Seize{}, Hold{},
-	Index{}, Overwrite{},
+	Index{}, Overwrite{}, Repeat{},
 }
 
 var withEveryProjection = VariantOf(ranking.Exact, "segments", "teams", "leagues", "attempts", "events")

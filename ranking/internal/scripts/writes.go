@@ -46,6 +46,8 @@ type Write struct {
 	Sequence string
 	// Deadline is in store time.
 	Deadline int64
+	// Sharded keeps the messages within the board's shard of a cluster.
+	Sharded bool
 }
 
 // Period is a period's index, and its bounds in Unix microseconds.

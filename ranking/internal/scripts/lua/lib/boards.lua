@@ -70,7 +70,7 @@ function boards.revise(board, kind)
 end
 
 -- Sends the records so far as one message, which starts with that table.
-function boards.publish(board, tableId)
+function boards.publish(board, tableId, sharded)
   local pieces, history = board.pieces, board.names.history
   if #pieces == 0 then return end
   pieces[1] = format('%d %s ', board.published, tableId) .. pieces[1]
@@ -86,6 +86,8 @@ function boards.publish(board, tableId)
   end
   call('HSET', board.state, 'version', id, 'sinceMark', int(board.sinceTrim))
   board.published, board.pieces = board.version, {}
+  -- A node that is too old for SPUBLISH, or denies it, answers with a table. Every listener also hears a broadcast.
+  if sharded and type(redis.pcall('SPUBLISH', board.names.channel, message)) == 'number' then return end
   -- An ACL user may lack the channel. Feeds then catch up from the history.
   redis.pcall('PUBLISH', board.names.channel, message)
 end

@@ -76,18 +76,18 @@ local function statusOf(args, board, lastReply)
   return isStale(board) and 'stale' or 'ok'
 end
 
-local function announcePeriod(board)
+local function announcePeriod(board, sharded)
   local period, layout = board.target.current.index, board.target.layout
   if layout and layout.events then events.announceEnd(board) end
   if board.announcedPeriod >= period then return end
   call('HSET', board.state, 'period', int(period))
   boards.announce(board, board.announcedPeriod == UNKNOWN_PERIOD and 'Y' or 'E')
-  boards.publish(board, int(period))
+  boards.publish(board, int(period), sharded)
 end
 
-local function finishBoard(board)
+local function finishBoard(board, sharded)
   encoding.saveKeys(board.target.table)
-  boards.publish(board, board.target.table.id)
+  boards.publish(board, board.target.table.id, sharded)
 end
 
 -- Runs apply, which returns text. Returns a status, then for "ok" the version, the total and that text.
@@ -102,16 +102,20 @@ function writes.run(args, board, grows, apply)
 
   -- A full Redis can refuse only a script's first write, and never refuses a delete.
   if grows then call('HSET', board.state, 'revision', board.revision) else call('DEL', args.lastReply) end
-  announcePeriod(board)
+  announcePeriod(board, args.sharded)
   for _, follower in ipairs(args.followers) do
     -- The version of one that has closed must not tell when its source was written.
     local rules = follower.target.layout.events
-    if not writes.hasClosed(follower) then announcePeriod(follower) elseif rules and rules.endsAt then events.announceEnd(follower) end
+    if not writes.hasClosed(follower) then
+      announcePeriod(follower, args.sharded)
+    elseif rules and rules.endsAt then
+      events.announceEnd(follower)
+    end
   end
   local text = apply() or ''
   call('SET', args.lastReply, args.sequence .. text, 'PX', REPLY_MILLIS)
-  finishBoard(board)
-  for _, follower in ipairs(args.followers) do finishBoard(follower) end
+  finishBoard(board, args.sharded)
+  for _, follower in ipairs(args.followers) do finishBoard(follower, args.sharded) end
   return { 'ok', board.version, t.total, text }
 end
 
