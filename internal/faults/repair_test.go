@@ -121,6 +121,8 @@ func TestViewersLeaveAFrozenClusterMaster(t *testing.T) {
 
 	require.Equal(t, row{"kim", 2, 35}, s.insist(score{Board: "board", Player: "kim", Value: 25, Key: "match-1"}).Entry)
 	viewer.requireRight()
+	awaitSharded(s, cluster)
+	viewer.requireRight()
 }
 
 // Each server caches settings, and must not take a later change for the one that was lost.
