@@ -84,7 +84,8 @@ func TestEveryWorkloadRunsAtATinySize(t *testing.T) {
 	const onRunsAndEvents = 1 + 1 + 2 + 1 + 1
 	const onSearch = 1 + 4 + 1
 	const onEmbeddedStore = 1 + 2*6
-	assert.Len(t, tables, plainTables(o)+onOtherTables+onRunsAndEvents+onSearch+onEmbeddedStore)
+	const onCluster = 1
+	assert.Len(t, tables, plainTables(o)+onOtherTables+onRunsAndEvents+onSearch+onEmbeddedStore+onCluster)
 }
 
 // plainTables counts what the workloads on the plain board print. Scale prints a table for each request.

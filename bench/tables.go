@@ -15,7 +15,7 @@ const (
 	countrySegment = `segments: [{name: "country"}]`
 )
 
-// tableWorkloads are those on followers, segments, teams, leagues, runs, events, search and the embedded store.
+// tableWorkloads are those on followers, segments, teams, leagues, runs, events, search, the embedded store and a cluster.
 // Each starts servers of its own.
 var tableWorkloads = map[string]func(*bench, context.Context) error{
 	"followers":      (*bench).followers,
@@ -32,6 +32,7 @@ var tableWorkloads = map[string]func(*bench, context.Context) error{
 	"run-memory":     (*bench).runMemory,
 	"search":         (*bench).search,
 	"embedded":       (*bench).embedded,
+	"cluster-feeds":  (*bench).clusterFeeds,
 }
 
 func isOnOtherTables(name string) bool { return tableWorkloads[name] != nil }
