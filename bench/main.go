@@ -80,7 +80,7 @@ func isLoopback(addr string) bool {
 func newParser(o *options) *kong.Kong {
 	return kong.Must(o, kong.Name("bench"), kong.Description("Measures Tiebreak. Run it from inside the module."), kong.Vars{
 		"workloads": "memory,submit,rank,around,top10,top100,mixed,lists,broadcast,watchers,friends,scale," +
-			"followers,leagues,teams,table-reads,period,league-sockets,table-memory,runs,keep-runs,events,void-erase,run-memory,search,embedded",
+			"followers,leagues,teams,table-reads,period,league-sockets,table-memory,runs,keep-runs,events,void-erase,erase-boards,run-memory,search,embedded",
 		"board": board,
 	})
 }

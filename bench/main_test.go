@@ -70,7 +70,7 @@ func TestEveryWorkloadRunsAtATinySize(t *testing.T) {
 	for _, label := range []string{"Tiebreak", "Bare Redis", "Bare gorilla", "20 watchers", "2 watchers", "1500 players", "200 players",
 		"One score", "Six scores", "20 leagues", "10 leagues", "200 members", "10 members", "Segment", "League", "Teams", "Plain board",
 		"Ends", "Expires", "Is reset", "2 leagues", "One table",
-		"200 runs", "10 runs", "Keeps runs", "Events", "No events", "Void", "Erase", "Void, two followers", "Erase, two followers",
+		"200 runs", "10 runs", "Keeps runs", "Events", "No events", "Void", "Erase", "Void, two followers", "Erase, two followers", "Is erased",
 		"Builds", "Checks", "Search", "Rank", "Names", "Metadata",
 		"Embedded", "Synced Redis", "200 entries", "1000 entries", "After the fill", "While rewritten", "Clean stop", "SIGKILL"} {
 		assert.Regexp(t, `(?m)^ +`+label+` +\d`, out.String())
@@ -81,7 +81,7 @@ func TestEveryWorkloadRunsAtATinySize(t *testing.T) {
 	}
 	tables := strings.Split(strings.TrimSpace(out.String()), "\n\n")
 	const onOtherTables = 2 + 2 + 2 + 6 + 1 + 1 + 1
-	const onRunsAndEvents = 1 + 1 + 2 + 1 + 1
+	const onRunsAndEvents = 1 + 1 + 2 + 1 + 1 + 1
 	const onSearch = 1 + 4 + 1
 	const onEmbeddedStore = 1 + 2*6
 	assert.Len(t, tables, plainTables(o)+onOtherTables+onRunsAndEvents+onSearch+onEmbeddedStore)

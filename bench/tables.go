@@ -29,6 +29,7 @@ var tableWorkloads = map[string]func(*bench, context.Context) error{
 	"keep-runs":      (*bench).keepRuns,
 	"events":         (*bench).events,
 	"void-erase":     (*bench).voidAndErase,
+	"erase-boards":   (*bench).eraseFromBoards,
 	"run-memory":     (*bench).runMemory,
 	"search":         (*bench).search,
 	"embedded":       (*bench).embedded,
