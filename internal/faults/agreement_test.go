@@ -88,6 +88,20 @@ func (s *server) requireLeagues(members []member) {
 	}
 }
 
+// requireRunsAddUp requires that each entry of the source is the sum of its player's counted runs, no two of which are alike.
+func (s *server) requireRunsAddUp(members []member) {
+	s.t.Helper()
+	sums, seen := map[string]int64{}, map[row]bool{}
+	for _, r := range s.allRuns(source, nil) {
+		key := row{PlayerID: r.PlayerID, Score: r.Score}
+		require.False(s.t, seen[key], "%v is there twice", r)
+		if seen[key] = true; r.Status == "COUNTED" {
+			sums[r.PlayerID] += r.Score
+		}
+	}
+	require.Equal(s.t, scoresOf(denseRows(members)), sums, "the sums of the runs")
+}
+
 func segmentTable(name, value string) string {
 	return fmt.Sprintf(`segment(name: %q, value: %q)`, name, value)
 }

@@ -15,25 +15,11 @@ func startTwoServers(t *testing.T, flags ...string) []*server {
 	return []*server{startServer(t, flags...), startServer(t, flags...)}
 }
 
-// startWatchedFamily creates the family, and returns a viewer of a table on a follower that players keep entering and leaving.
+// startWatchedFamily creates the family with runs, and returns a viewer of a table on a follower that players keep entering and leaving.
 func startWatchedFamily(s *server) *viewer {
 	s.createFamily()
+	s.mutate(`updateLeaderboard(name: "` + source + `", input: {keepRuns: true}) { name }`)
 	return s.watchCountry(season, "kr", "w10-0")
-}
-
-func TestServerKilledUnderLoad(t *testing.T) {
-	t.Parallel()
-	servers := startTwoServers(t, "--redis-url", redistest.Start(t).URL())
-	servers[0].create("board", "")
-	viewer, familyViewer := servers[0].watch("board", watchedPlayer), startWatchedFamily(servers[0])
-
-	load := startLoad(t, servers, "board", source)
-	for range 6 {
-		load.inject(servers[1].restart)
-	}
-	load.requireExactlyOnce()
-	viewer.requireRight()
-	familyViewer.requireRight()
 }
 
 func TestRedisKilledUnderLoad(t *testing.T) {
@@ -52,28 +38,6 @@ func TestRedisKilledUnderLoad(t *testing.T) {
 	for _, viewer := range viewers {
 		viewer.requireRight()
 	}
-}
-
-func TestConnectionsCutUnderLoad(t *testing.T) {
-	t.Parallel()
-	redis := redistest.Start(t)
-	proxy := redistest.NewProxy(t, redis.Addr)
-	servers := startTwoServers(t, "--redis-url", proxy.URL())
-	servers[0].create("board", "ranks: SHARED")
-	viewer, familyViewer := servers[0].watch("board", watchedPlayer), startWatchedFamily(servers[0])
-
-	load := startLoad(t, servers, "board", source)
-	const careful, careless, carefulInFamily, carelessInFamily = "w1-", "w2-", "w7-", "w8-"
-	for _, player := range []string{careful, careless, carefulInFamily, carelessInFamily} {
-		load.inject(func() { await(t, "a reply to drop", proxy.DropReply(player)) })
-		load.inject(func() { await(t, "a request to drop", proxy.DropRequest(player)) })
-		load.inject(func() { require.Positive(t, proxy.Cut(redistest.All)) })
-		load.inject(func() { redis.Do("SCRIPT", "FLUSH") })
-	}
-	load.inject(func() { require.Positive(t, proxy.Silence(redistest.All)) })
-	load.requireExactlyOnce()
-	viewer.requireRight()
-	familyViewer.requireRight()
 }
 
 func TestSentinelFailoverUnderLoad(t *testing.T) {

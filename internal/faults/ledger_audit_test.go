@@ -86,18 +86,8 @@ func (s *server) lastRuns() map[string]int64 {
 // everyRun returns the scores of a player's runs, the oldest first.
 func (s *server) everyRun(player string) (scores []int64) {
 	s.t.Helper()
-	for after := (*string)(nil); ; {
-		var data struct{ Leaderboard struct{ Runs runPage } }
-		require.Empty(s.t, s.try(`query($board: String!, $player: ID, $after: String) { leaderboard(name: $board) {
-			runs(playerId: $player, first: 1000, after: $after) { nodes { score } pageInfo { hasNextPage endCursor } } } }`,
-			vars{"board": ledgerBoard, "player": player, "after": after}, &data))
-		page := data.Leaderboard.Runs
-		for _, r := range page.Nodes {
-			scores = append(scores, r.Score)
-		}
-		if after = page.PageInfo.EndCursor; !page.PageInfo.HasNextPage {
-			slices.Reverse(scores)
-			return scores
-		}
+	for _, r := range s.allRuns(ledgerBoard, &player) {
+		scores = append(scores, r.Score)
 	}
+	return scores
 }

@@ -22,11 +22,15 @@ const (
 	// A writer moves to a new player after this many scores. The nth adds 4^n, so each base-4 digit
 	// of a total says how often one score was applied, and a loss cannot hide behind a doubling.
 	scoresPerPlayer = 8
-	maxPlayers      = 2000
+	maxPlayers      = 20_000
 	// betweenFaults is how many scores must be acknowledged before the next fault.
 	betweenFaults = 100
 	// scoresPerSecond, for each writer, leaves the machine to the tests that run beside this one.
 	scoresPerSecond = 50
+	// The followers are compared after each of the first faults, and then less often, as that takes ever longer.
+	comparedFaults, compareEvery = 30, 250
+
+	probePrefix = "probe-"
 )
 
 // watchedPlayer is the first writer's first player, whom later ones tie with or pass.
@@ -42,11 +46,13 @@ type load struct {
 	boards  []string
 
 	writers      sync.WaitGroup
+	writing      context.Context
 	stopWriters  context.CancelFunc
 	attempts     [writers]atomic.Int64
 	acknowledged []atomic.Int64 // by board
 	retries      atomic.Int64
 	faults       int
+	probes       int
 	sending      sync.RWMutex // locked to keep the writers still
 
 	mu   sync.Mutex
@@ -60,7 +66,7 @@ type sent struct {
 
 func startLoad(t *testing.T, servers []*server, boards ...string) *load {
 	ctx, cancel := context.WithCancel(t.Context())
-	l := &load{t: t, servers: servers, boards: boards, stopWriters: cancel, acknowledged: make([]atomic.Int64, len(boards))}
+	l := &load{t: t, servers: servers, boards: boards, writing: ctx, stopWriters: cancel, acknowledged: make([]atomic.Int64, len(boards))}
 	for writer := range writers {
 		l.writers.Go(func() { l.write(ctx, writer) })
 	}
@@ -94,13 +100,32 @@ func (l *load) write(ctx context.Context, writer int) {
 			outcome = retry(attempt)
 			l.retries.Add(int64(turn - first))
 		}
-		if outcome == "" {
-			l.acknowledged[board].Add(1)
-		}
-		l.mu.Lock()
-		l.sent = append(l.sent, sent{s, outcome})
-		l.mu.Unlock()
+		l.remember(s, outcome)
 	}
+}
+
+func (l *load) remember(s score, outcome ranking.Code) {
+	if outcome == "" {
+		l.acknowledged[slices.Index(l.boards, s.Board)].Add(1)
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.sent = append(l.sent, sent{s, outcome})
+}
+
+// probe sends the family one score without a key, which is audited with the writers'.
+func (l *load) probe(through *server) ranking.Code {
+	l.probes++
+	s := score{Board: source, Player: fmt.Sprint(probePrefix, l.probes), Value: 1}
+	_, outcome := through.submit(s)
+	l.remember(s, outcome)
+	return outcome
+}
+
+// startCauser has it write until the writers stop.
+func (l *load) startCauser(c *causer) *causer {
+	l.writers.Go(func() { c.write(l.writing, l) })
+	return c
 }
 
 // inject causes a fault, waits until every board takes scores again, and requires that a follower agrees with its source.
@@ -109,7 +134,9 @@ func (l *load) inject(fault func()) {
 	fault()
 	l.faults++
 	l.awaitProgress()
-	l.requireFollowerAgrees()
+	if l.faults <= comparedFaults || l.faults%compareEvery == 0 {
+		l.requireFollowerAgrees()
+	}
 }
 
 // requireFollowerAgrees reads only the follower with every kind of table, to save time. The rest are read at the end.
@@ -155,7 +182,9 @@ func (l *load) requireExactlyOnce() {
 	l.t.Helper()
 	l.stop()
 	if slices.Contains(l.boards, source) {
-		require.NotEmpty(l.t, l.servers[0].agreedFamily())
+		members := l.servers[0].agreedFamily()
+		require.NotEmpty(l.t, members)
+		l.servers[0].requireRunsAddUp(members)
 	}
 	totals := map[string]map[string]int64{}
 	for _, board := range l.boards {

@@ -125,6 +125,12 @@ func (r *receiver) tries(board string) []post {
 	return slices.DeleteFunc(slices.Clone(r.posts), func(p post) bool { return p.Data.Leaderboard != board })
 }
 
+func (r *receiver) tryCount() int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return len(r.posts)
+}
+
 // accepted returns each of the board's events once, as a receiver that goes by webhook-id has them.
 func (r *receiver) accepted(board string) (events []post) {
 	seen := map[string]bool{}

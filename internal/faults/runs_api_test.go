@@ -2,6 +2,7 @@ package faults
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/stretchr/testify/require"
 
@@ -43,6 +44,25 @@ func (s *server) runsOf(board, player string) []run {
 	}
 	s.ask(fmt.Sprintf(`{ leaderboard(name: %q) { runs(playerId: %q) { nodes { %s } } } }`, board, player, runFields), &data)
 	return data.Leaderboard.Runs.Nodes
+}
+
+// allRuns returns the player's, or with nil everybody's, the oldest first.
+func (s *server) allRuns(board string, player *string) (runs []run) {
+	s.t.Helper()
+	for after := (*string)(nil); ; {
+		var data struct{ Leaderboard struct{ Runs runPage } }
+		require.Empty(s.t, retry(func() ranking.Code {
+			return s.try(`query($board: String!, $player: ID, $after: String) { leaderboard(name: $board) {
+				runs(playerId: $player, first: 1000, after: $after) { nodes { `+runFields+` } pageInfo { hasNextPage endCursor } } } }`,
+				vars{"board": board, "player": player, "after": after}, &data)
+		}))
+		page := data.Leaderboard.Runs
+		runs = append(runs, page.Nodes...)
+		if after = page.PageInfo.EndCursor; !page.PageInfo.HasNextPage {
+			slices.Reverse(runs)
+			return runs
+		}
+	}
 }
 
 func judging(board string, r run, status string) string {
