@@ -128,6 +128,7 @@ func (r *room) empty(reason error) {
 	clear(r.relays)
 	clear(r.tables)
 	clear(r.seats)
+	r.turns = turns{}
 	r.hub.pacer.replace(&r.paced, demand{})
 	if r.feed != nil {
 		r.feed.Close()

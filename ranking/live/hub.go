@@ -3,10 +3,14 @@
 // A process reads each watched board's feed once, whatever the number of subscribers. A slow subscriber
 // delays nobody: it skips to the latest state, or for moves catches up from the board's history.
 // Subscribers may be handed the same value, so none may change it.
+//
+// Standings and tables give way to writes. When more are due than a hub's share of the CPU can send, 8,000 a second for
+// each core, their subscribers take turns, and each gets the newest state when its turn comes.
 package live
 
 import (
 	"context"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -28,6 +32,7 @@ type Hub struct {
 	subscriptions atomic.Int64
 	lingering     atomic.Int64
 	pacer         pacer
+	budget        *budget
 
 	// mu also guards each room's arrivals and departures.
 	mu    sync.Mutex
@@ -37,7 +42,7 @@ type Hub struct {
 // New returns a hub, which calls Redis only while it has subscribers, and for 30 seconds after one read a board's history.
 func New(s *store.Store) *Hub {
 	ctx, cancel := context.WithCancel(context.Background())
-	return &Hub{store: s, ctx: ctx, cancel: cancel, rooms: make(map[string]*room)}
+	return &Hub{store: s, ctx: ctx, cancel: cancel, rooms: make(map[string]*room), budget: newBudget(float64(statesPerCore * runtime.GOMAXPROCS(0)))}
 }
 
 // Close ends every subscription with [ranking.Unavailable], and waits until the hub has stopped calling Redis.

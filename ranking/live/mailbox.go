@@ -7,7 +7,7 @@ type mailbox[T any] struct {
 	subscription *Subscription[T]
 	c            chan T
 	throttle     time.Duration
-	nextAt       time.Time
+	timing
 }
 
 func newMailbox[T any](throttle time.Duration) mailbox[T] {

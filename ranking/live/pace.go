@@ -52,7 +52,7 @@ func (p *pacer) interval(cost int) time.Duration { return max(sharedKeyInterval,
 func (t *liveTable) expireStandings(now time.Time) {
 	r, pacer := t.room, &t.room.hub.pacer
 	if r.due(t.standings.expiredAt.Add(pacer.interval(1)), now) {
-		t.standings.invalidate()
+		t.standings.expire()
 		t.standings.expiredAt = now
 		r.due(now.Add(pacer.interval(1)), now)
 	}

@@ -38,6 +38,7 @@ type room struct {
 	seats map[string]*seat
 	// anySeatStale saves looking at each of them every time that the room wakes.
 	anySeatStale bool
+	turns        turns
 
 	// alarm is the earliest time at which something is due.
 	alarm   time.Time
@@ -176,6 +177,7 @@ func (r *room) apply(changes []*store.Change, err error, readings ...reading) er
 		r.advanceTables(before)
 	}
 	if len(changes) > 0 {
+		r.hub.budget.giveWay(time.Now())
 		r.relay(changes)
 		r.applyAround(changes, readings)
 	}
@@ -185,7 +187,7 @@ func (r *room) apply(changes []*store.Change, err error, readings ...reading) er
 	return err
 }
 
-// send delivers all that is due and needs no read, and returns what to read in this step.
+// send delivers what is due and needs no read, and returns what to read in this step.
 func (r *room) send(ctx context.Context) []reading {
 	isShared := isOnSharedKey(r.head)
 	if isShared {
@@ -198,10 +200,15 @@ func (r *room) send(ctx context.Context) []reading {
 		if !isShared && !t.isStirred && (t.alarm.IsZero() || !r.due(t.alarm, now)) {
 			continue
 		}
-		views, standings := t.send(ctx, isShared)
+		views, standings := t.prepare(isShared)
 		forViews, others = append(forViews, views...), append(others, standings...)
 	}
-	return append(oneStepOf(forViews), others...)
+	readings := append(oneStepOf(forViews), others...)
+	// The feed is heard between two bursts, unless the next would then wait for a read.
+	for hasMore := r.sendBurst(ctx); hasMore && len(readings) > 0; {
+		hasMore = r.sendBurst(ctx)
+	}
+	return readings
 }
 
 func (r *room) read(ctx context.Context, readings []reading) error {

@@ -54,6 +54,7 @@ type rowsSubscriber struct {
 	mailbox[*store.Page]
 	key   viewKey
 	table *liveTable
+	view  *view
 	// edition is the view's last that was sent.
 	edition int
 }
@@ -65,17 +66,27 @@ func (s *rowsSubscriber) watch(t *liveTable) {
 		v = newView(s.key, t.table)
 		t.views[s.key] = v
 	}
-	v.arrivals[s] = struct{}{}
+	s.view, v.arrivals[s] = v, struct{}{}
 }
 
 func (s *rowsSubscriber) unwatch() {
-	v := s.table.views[s.key]
+	s.giveUpTurn()
+	v := s.view
 	delete(v.subscribers, s)
 	delete(v.newcomers, s)
 	if delete(v.arrivals, s); len(v.subscribers)+len(v.newcomers)+len(v.arrivals) == 0 {
 		delete(s.table.views, s.key)
 		s.table.release()
 	}
+}
+
+func (s *rowsSubscriber) rows() int    { return len(s.view.published.page.Entries) }
+func (*rowsSubscriber) isUrgent() bool { return false }
+
+func (s *rowsSubscriber) deliver(now time.Time) {
+	s.withdraw()
+	s.send(s.view.published.page, now)
+	s.edition = s.view.edition
 }
 
 type viewKey struct {

@@ -49,16 +49,20 @@ type standingSubscriber struct {
 	table      *liveTable
 	playerID   string
 	hasProfile bool
-	entry      *store.Entry // a private copy, kept up to date
-	total      int
-	stale      bool
-	dirty      bool // may differ from sent
+	// entry is a private copy. It and total are as of the first so many of the table's moves.
+	entry        *store.Entry
+	total, moves int
+	// stale is set if they are unknown, and expired if another program may have changed them.
+	stale, expired bool
+	// hasMoved is set if the player's own move has not been sent.
+	hasMoved bool
 
 	mailbox[*Standing]
 	// sent is the last value, and sentFrom the id of its table.
 	sent     *Standing
 	sentFrom string
-	index    int // in standings.all
+	// These are its places in standings.all and standings.byPlayer.
+	index, indexOfPlayer int
 }
 
 func (s *standingSubscriber) watch(t *liveTable) {
@@ -67,9 +71,73 @@ func (s *standingSubscriber) watch(t *liveTable) {
 }
 
 func (s *standingSubscriber) unwatch() {
+	s.giveUpTurn()
 	s.table.standings.remove(s)
 	s.table.release()
 	s.table = nil
+}
+
+// set takes the entry as it stands after all the table's moves so far.
+func (s *standingSubscriber) set(entry *store.Entry, total int) {
+	s.entry, s.total, s.moves = entry.Clone(), total, s.table.standings.moves.count()
+}
+
+// catchUp shifts the entry by the moves that it has missed, none of which is the player's own.
+func (s *standingSubscriber) catchUp() {
+	log := &s.table.standings.moves
+	if missed := log.since(s.moves); len(missed) > 0 {
+		if s.entry != nil && !s.stale {
+			for _, c := range missed {
+				c.Shift(s.entry)
+			}
+		}
+		s.total, s.moves = missed[len(missed)-1].Total, log.count()
+	}
+}
+
+func (s *standingSubscriber) hasNews() bool {
+	s.catchUp()
+	return !s.stale && (s.sent == nil || !s.sent.Entry.Same(s.entry) || s.sentFrom != s.table.table.ID())
+}
+
+func (*standingSubscriber) rows() int        { return 1 }
+func (s *standingSubscriber) isUrgent() bool { return s.hasMoved }
+
+func (s *standingSubscriber) deliver(now time.Time) {
+	switch ts := &s.table.room.turns; {
+	case !s.hasNews():
+		s.hasMoved = false
+	case s.hasProfile && s.entry != nil:
+		ts.withProfiles = append(ts.withProfiles, s)
+	default:
+		s.flush(s.entry.Clone(), now)
+	}
+}
+
+// sendWithProfiles reads the profiles of a burst together. If that fails, its standings wait for the next try.
+func (r *room) sendWithProfiles(ctx context.Context) {
+	subscribers := r.turns.withProfiles
+	if r.turns.withProfiles = nil; len(subscribers) == 0 {
+		return
+	}
+	page := &store.Page{}
+	for _, s := range subscribers {
+		page.Entries = append(page.Entries, s.entry)
+	}
+	page = page.First(len(subscribers))
+	if r.due(r.retryAt, time.Now()) {
+		if _, err := page.Entries[0].Player(ctx); err == nil {
+			now := time.Now()
+			for i, s := range subscribers {
+				s.flush(page.Entries[i], now)
+			}
+			return
+		}
+		r.retryLater()
+	}
+	for _, s := range subscribers {
+		r.rest(s, r.retryAt)
+	}
 }
 
 func (s *standingSubscriber) flush(entry *store.Entry, now time.Time) {
@@ -81,5 +149,5 @@ func (s *standingSubscriber) flush(entry *store.Entry, now time.Time) {
 		standing.PreviousRank = new(s.sent.Entry.Rank)
 	}
 	s.send(standing, now)
-	s.sent, s.sentFrom, s.dirty = standing, table.ID(), false
+	s.sent, s.sentFrom, s.hasMoved = standing, table.ID(), false
 }

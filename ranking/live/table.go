@@ -1,7 +1,6 @@
 package live
 
 import (
-	"context"
 	"time"
 
 	"github.com/tiebreak/tiebreak/ranking"
@@ -39,20 +38,18 @@ func (r *room) watch(scope ranking.Scope) *liveTable {
 	return t
 }
 
-// send delivers all that is due and needs no read, and returns what the views and the standings need read.
-func (t *liveTable) send(ctx context.Context, isShared bool) (forViews, forStandings []reading) {
+// prepare offers the states that need no read, and returns what the views and the standings need read.
+func (t *liveTable) prepare(isShared bool) (forViews, forStandings []reading) {
 	r, now := t.room, time.Now()
 	othersAlarm := r.alarm
 	r.alarm, t.isStirred = time.Time{}, false
 	if isShared {
 		t.expireViews(now)
+		t.expireStandings(now)
 	}
 	forViews = t.draftViews(now)
-	t.flushViews(time.Now())
-	t.flushStandings(ctx, time.Now())
-	if isShared {
-		t.expireStandings(now) // only now, or a slow read would expire unsent
-	}
+	t.offerViews(now)
+	t.sweepStandings(now)
 	forStandings = t.standingReadings()
 	t.alarm, t.isStirred = r.alarm, t.isStirred || len(forViews)+len(forStandings) > 0
 	if !othersAlarm.IsZero() {
@@ -101,7 +98,7 @@ func (r *room) applyToTables(changes []*store.Change) {
 	}
 	for t, moves := range moves {
 		t.isStirred = true
-		t.standings.apply(moves)
+		t.applyToStandings(moves)
 		for _, v := range t.views {
 			v.apply(moves)
 		}

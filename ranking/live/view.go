@@ -150,21 +150,15 @@ func (v *view) admitNewcomers() {
 	clear(v.newcomers)
 }
 
-func (t *liveTable) flushViews(now time.Time) {
+func (t *liveTable) offerViews(now time.Time) {
 	for _, v := range t.views {
 		if !v.unsent {
 			continue
 		}
 		v.unsent = false
 		for s := range v.subscribers {
-			switch {
-			case s.edition == v.edition:
-			case t.room.due(s.nextAt, now):
-				s.withdraw()
-				s.send(v.published.page, now)
-				s.edition = v.edition
-			default:
-				v.unsent = true
+			if s.edition != v.edition {
+				t.room.offer(s, now)
 			}
 		}
 	}

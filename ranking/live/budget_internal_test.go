@@ -1,0 +1,45 @@
+package live
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/tiebreak/tiebreak/ranking/store"
+)
+
+func TestOnlyAWriteThatCompetesWithStatesHalvesWhatIsSaved(t *testing.T) {
+	b, now := newBudget(1000), time.Now()
+	b.giveWay(now)
+	require.Zero(t, b.claim(b.draw(999*rowsPerState, now), now))
+
+	now = now.Add(time.Hour)
+	number := b.draw(999*rowsPerState, now)
+	for _, want := range []time.Duration{500 * time.Millisecond, 750 * time.Millisecond} {
+		b.giveWay(now)
+		require.Equal(t, want, b.claim(number, now))
+	}
+	require.Zero(t, b.claim(number, now.Add(750*time.Millisecond)))
+}
+
+func TestMovesAreKeptOnlyForThoseWhoWaitAndWithinABound(t *testing.T) {
+	table, now := &liveTable{room: &room{}}, time.Now()
+	s := &standingSubscriber{playerID: "a"}
+	s.watch(table)
+	table.room.rest(s, now.Add(time.Minute))
+	sweepAfter := func(moves int) int {
+		for range moves {
+			table.applyToStandings([]*store.Change{{PlayerID: "b"}})
+		}
+		table.sweepStandings(now)
+		return len(table.standings.moves.kept)
+	}
+	require.Equal(t, maxMissedMoves, sweepAfter(maxMissedMoves))
+	require.Zero(t, sweepAfter(1))
+	require.Equal(t, 1, sweepAfter(1))
+
+	s.giveUpTurn()
+	now = now.Add(idleSweepPause)
+	require.Zero(t, sweepAfter(0))
+}

@@ -1,0 +1,152 @@
+package live
+
+import (
+	"container/heap"
+	"context"
+	"runtime"
+	"time"
+)
+
+const (
+	// burst is the most states that a room sends in one go. Each wakes a goroutine, behind which a request may have to wait.
+	burst = 64
+	// minTurnWait saves waking for each number.
+	minTurnWait = time.Millisecond
+)
+
+// recipient is a subscriber to states. Its state is made only when its turn comes, and so is the newest.
+type recipient interface {
+	schedule() *timing
+	// rows is the size of its state.
+	rows() int
+	// isUrgent reports whether its state should pass the queue.
+	isUrgent() bool
+	// deliver sends its state if that is still news, or leaves it to the room's withProfiles.
+	deliver(now time.Time)
+}
+
+// timing is when a recipient may be sent to.
+type timing struct {
+	// nextAt is when its throttle ends, and zero until its first state.
+	nextAt time.Time
+	// turn is nil unless it has a state to be sent.
+	turn *turn
+}
+
+func (t *timing) schedule() *timing { return t }
+
+// giveUpTurn leaves the turn where it is, to be skipped.
+func (t *timing) giveUpTurn() {
+	if t.turn != nil {
+		t.turn.recipient, t.turn = nil, nil
+	}
+}
+
+// turn is a recipient's one place among its room's turns.
+type turn struct {
+	recipient recipient
+	// restsUntil is set while it is resting, and number while it is queued.
+	restsUntil time.Time
+	number     float64
+}
+
+// turns are those in a room who have a state to be sent.
+type turns struct {
+	// resting wait for their throttles, queued for the hub's budget, and ready for nothing.
+	resting       restingTurns
+	queued, ready []*turn
+	// withProfiles are the standings of the present burst whose profiles have yet to be read.
+	withProfiles []*standingSubscriber
+}
+
+// offer has the recipient's state sent as soon as its throttle and the budget allow.
+func (r *room) offer(to recipient, now time.Time) {
+	t := to.schedule()
+	switch isQueued := t.turn != nil && t.turn.number > 0; {
+	case t.turn != nil && !isQueued:
+	case now.Before(t.nextAt):
+		r.rest(to, t.nextAt)
+	// A first state is part of the answer to a request, and costs less than the rest of that.
+	case t.nextAt.IsZero(), to.isUrgent() && r.hub.budget.urgent.AllowN(now, 1):
+		t.giveUpTurn()
+		t.turn = &turn{recipient: to}
+		r.turns.ready = append(r.turns.ready, t.turn)
+	case !isQueued:
+		t.turn = &turn{recipient: to, number: r.hub.budget.draw(to.rows(), now)}
+		r.turns.queued = append(r.turns.queued, t.turn)
+	}
+}
+
+func (r *room) rest(to recipient, until time.Time) {
+	t := to.schedule()
+	t.turn = &turn{recipient: to, restsUntil: until}
+	heap.Push(&r.turns.resting, t.turn)
+}
+
+// sendBurst sends to some of those whose turn has come, and reports whether there may be more.
+func (r *room) sendBurst(ctx context.Context) bool {
+	now, ts := time.Now(), &r.turns
+	for len(ts.resting) > 0 && r.due(ts.resting[0].restsUntil, now) {
+		if to := heap.Pop(&ts.resting).(*turn).recipient; to != nil {
+			to.schedule().giveUpTurn()
+			r.offer(to, now)
+		}
+	}
+	taken := 0
+	for ; taken < burst; taken++ {
+		t := r.nextTurn(now)
+		if t == nil {
+			break
+		}
+		if to := t.recipient; to != nil {
+			to.schedule().giveUpTurn()
+			to.deliver(now)
+		}
+	}
+	r.sendWithProfiles(ctx)
+	if taken < burst {
+		return false
+	}
+	// Go looks for requests on the network only when a processor has nothing left to run.
+	runtime.Gosched()
+	r.wake()
+	return true
+}
+
+// nextTurn returns nil if none has come, and then makes sure that the room wakes for the next.
+func (r *room) nextTurn(now time.Time) *turn {
+	ts := &r.turns
+	if len(ts.ready) > 0 {
+		return takeFirst(&ts.ready)
+	}
+	if len(ts.queued) == 0 {
+		return nil
+	}
+	if first := ts.queued[0]; first.recipient != nil {
+		if wait := r.hub.budget.claim(first.number, now); wait > 0 {
+			r.wakeBy(now.Add(max(wait, minTurnWait)))
+			return nil
+		}
+	}
+	return takeFirst(&ts.queued)
+}
+
+func takeFirst(queue *[]*turn) *turn {
+	first := (*queue)[0]
+	*queue = (*queue)[1:]
+	return first
+}
+
+// restingTurns is a heap, with the first to end on top.
+type restingTurns []*turn
+
+func (h *restingTurns) Len() int           { return len(*h) }
+func (h *restingTurns) Less(i, j int) bool { return (*h)[i].restsUntil.Before((*h)[j].restsUntil) }
+func (h *restingTurns) Swap(i, j int)      { (*h)[i], (*h)[j] = (*h)[j], (*h)[i] }
+func (h *restingTurns) Push(t any)         { *h = append(*h, t.(*turn)) }
+
+func (h *restingTurns) Pop() any {
+	last := (*h)[len(*h)-1]
+	*h = (*h)[:len(*h)-1]
+	return last
+}
