@@ -260,3 +260,17 @@ func TestAStandingOnASharedKeyIsSentThoughItWaitsLongerThanItsRead(t *testing.T)
 		}
 	})
 }
+
+func TestAStandingCatchesUpWithALongRunOfMoves(t *testing.T) {
+	inBubble(t, nil, func(s *server) {
+		s.create(ranking.Settings{})
+		s.submit("a", 100)
+		in := s.crowd(s.Context(), 1, live.StandingOptions{Board: board, PlayerID: "a", Throttle: time.Minute})[0]
+		s.pass(board, 101)
+		s.submit("a", 102)
+		s.rank(playerIDs(300))
+		time.Sleep(time.Minute)
+		value, _ := in.last()
+		require.Equal(s, []any{"199:a=102 ", 302}, []any{rows(value.Entry), value.Total})
+	})
+}

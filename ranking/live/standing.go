@@ -84,14 +84,11 @@ func (s *standingSubscriber) set(entry *store.Entry, total int) {
 
 // catchUp shifts the entry by the moves that it has missed, none of which is the player's own.
 func (s *standingSubscriber) catchUp() {
-	log := &s.table.standings.moves
-	if missed := log.since(s.moves); len(missed) > 0 {
+	if log := &s.table.standings.moves; s.moves < log.count() {
 		if s.entry != nil && !s.stale {
-			for _, c := range missed {
-				c.Shift(s.entry)
-			}
+			log.shift(s.entry, s.moves)
 		}
-		s.total, s.moves = missed[len(missed)-1].Total, log.count()
+		s.total, s.moves = log.last().Total, log.count()
 	}
 }
 
