@@ -67,7 +67,7 @@ func TestEveryWorkloadRunsAtATinySize(t *testing.T) {
 	var out strings.Builder
 	require.NoError(t, run(t.Context(), o, &out))
 
-	for _, label := range []string{"Tiebreak", "Bare Redis", "Bare gorilla", "20 watchers", "2 watchers", "1500 players", "200 players",
+	for _, label := range []string{"Tiebreak", "Bare Redis", "Bare gorilla", "20 watchers", "0 watchers", "2 watchers", "1500 players", "200 players",
 		"One score", "Six scores", "20 leagues", "10 leagues", "200 members", "10 members", "Segment", "League", "Teams", "Plain board",
 		"Ends", "Expires", "Is reset", "2 leagues", "One table",
 		"200 runs", "10 runs", "Keeps runs", "Events", "No events", "Void", "Erase", "Void, two followers", "Erase, two followers",
@@ -80,11 +80,12 @@ func TestEveryWorkloadRunsAtATinySize(t *testing.T) {
 		assert.Regexp(t, `(?m)^ +`+label+` +-?\d`, out.String())
 	}
 	tables := strings.Split(strings.TrimSpace(out.String()), "\n\n")
+	const withFewerWatchers = 1
 	const onOtherTables = 2 + 2 + 2 + 6 + 1 + 1 + 1
 	const onRunsAndEvents = 1 + 1 + 2 + 1 + 1
 	const onSearch = 1 + 4 + 1
 	const onEmbeddedStore = 1 + 2*6
-	assert.Len(t, tables, plainTables(o)+onOtherTables+onRunsAndEvents+onSearch+onEmbeddedStore)
+	assert.Len(t, tables, plainTables(o)+withFewerWatchers+onOtherTables+onRunsAndEvents+onSearch+onEmbeddedStore)
 }
 
 // plainTables counts what the workloads on the plain board print. Scale prints a table for each request.
