@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// statesPerCore is the steady rate in a second. At about 10 µs for a state, it leaves nine tenths of the CPU to the rest.
+	// statesPerCore is the steady rate in a second. At about 20 µs for a state, that is a sixth of the CPU.
 	statesPerCore = 8000
 	// rowsPerState is how many rows cost as much to write as a message costs to send.
 	rowsPerState = 20
