@@ -17,6 +17,11 @@ const (
 	maxSaved = time.Second
 	// urgentShare of the rate again is for states that pass the queue.
 	urgentShare = 0.25
+	// maxLateness is more than a timer takes to wake a room while the CPU has time to spare.
+	maxLateness = 2 * time.Millisecond
+	// minPace is the share of the rate that a queue gets however busy the CPU is. The rest comes back over recovery.
+	minPace  = 0.125
+	recovery = 2 * time.Second
 )
 
 // budget bounds the states that all of a hub's rooms send together. A state draws a number, and the numbers are called
@@ -30,18 +35,24 @@ type budget struct {
 	// called rises at the steady rate as far as drawn. What is left of the rate is saved, and calls numbers early.
 	called, saved float64
 	at            time.Time
+	// pace is the share of the rate at which called rises. It was last cut at slowedAt.
+	pace     float64
+	slowedAt time.Time
 }
 
 func newBudget(perSecond float64) *budget {
-	return &budget{perSecond: perSecond, urgent: rate.NewLimiter(rate.Limit(perSecond*urgentShare), burst)}
+	return &budget{perSecond: perSecond, pace: 1, urgent: rate.NewLimiter(rate.Limit(perSecond*urgentShare), burst)}
 }
 
 func (b *budget) advance(now time.Time) {
-	if now.After(b.at) { // rooms read the clock before they get the lock
-		earned := now.Sub(b.at).Seconds() * b.perSecond
-		used := min(earned, b.drawn-b.called)
-		b.called, b.saved, b.at = b.called+used, min(b.saved+earned-used, maxSaved.Seconds()*b.perSecond), now
+	if !now.After(b.at) { // rooms read the clock before they get the lock
+		return
 	}
+	elapsed := now.Sub(b.at).Seconds()
+	used := min(elapsed*b.perSecond*b.pace, b.drawn-b.called)
+	b.called += used
+	b.saved = min(b.saved+max(elapsed*b.perSecond-used/b.pace, 0), maxSaved.Seconds()*b.perSecond)
+	b.pace, b.at = min(b.pace+elapsed/recovery.Seconds(), 1), now
 }
 
 // draw returns the number of a state that has so many rows.
@@ -53,14 +64,14 @@ func (b *budget) draw(rows int, now time.Time) float64 {
 	return b.drawn
 }
 
-// claim returns zero if the state with that number may be sent, and otherwise how long it has to wait at most.
+// claim returns zero if the state with that number may be sent, and otherwise how long until it may.
 func (b *budget) claim(number float64, now time.Time) time.Duration {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.advance(now)
 	early := max(number-b.called, 0)
 	if early > b.saved {
-		return time.Duration(math.Ceil((early - b.saved) / b.perSecond * float64(time.Second)))
+		return time.Duration(math.Ceil((early - b.saved) / (b.perSecond * b.pace) * float64(time.Second)))
 	}
 	b.called, b.saved = b.called+early, b.saved-early
 	return 0
@@ -73,5 +84,18 @@ func (b *budget) giveWay(now time.Time) {
 	defer b.mu.Unlock()
 	if b.advance(now); b.called < b.drawn {
 		b.saved /= 2
+	}
+}
+
+// woke is told when a room that was to wake for a turn did. If it had to wait for the CPU then so did requests, and the
+// rate is too high for what the machine can spare: the collector runs, or another process, or many queries.
+func (b *budget) woke(due, now time.Time) {
+	if now.Sub(due) <= maxLateness {
+		return
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if due.After(b.slowedAt) { // one delay strikes many rooms
+		b.pace, b.slowedAt = max(b.pace/2, minPace), now
 	}
 }

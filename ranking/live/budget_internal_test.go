@@ -23,6 +23,26 @@ func TestOnlyAWriteThatCompetesWithStatesHalvesWhatIsSaved(t *testing.T) {
 	require.Zero(t, b.claim(number, now.Add(750*time.Millisecond)))
 }
 
+func TestAQueueSlowsDownWhileItsRoomsWakeLate(t *testing.T) {
+	b, now := newBudget(1000), time.Now()
+	b.claim(b.draw(999*rowsPerState, now), now)
+	waitAfter := func(lateness time.Duration, rooms int) time.Duration {
+		due := now.Add(time.Microsecond)
+		now = due.Add(lateness)
+		for range rooms {
+			b.woke(due, now)
+		}
+		b.draw(1e6*rowsPerState, now)
+		return b.claim(b.called+b.saved+1000, now)
+	}
+	require.Equal(t, time.Second, waitAfter(maxLateness, 1).Round(time.Second))
+	for _, seconds := range []time.Duration{2, 4, 8, 8} {
+		require.Equal(t, seconds*time.Second, waitAfter(maxLateness+1, 3).Round(time.Second))
+	}
+	now = now.Add(recovery)
+	require.Equal(t, time.Second, waitAfter(0, 1).Round(time.Second))
+}
+
 func TestMovesAreKeptOnlyForThoseWhoWaitAndWithinABound(t *testing.T) {
 	table, now := &liveTable{room: &room{}}, time.Now()
 	s := &standingSubscriber{playerID: "a"}

@@ -4,8 +4,9 @@
 // delays nobody: it skips to the latest state, or for moves catches up from the board's history.
 // Subscribers may be handed the same value, so none may change it.
 //
-// Standings and tables give way to writes. When more are due than a hub's share of the CPU can send, 8,000 a second for
-// each core, their subscribers take turns, and each gets the newest state when its turn comes.
+// Standings and tables give way to writes. When more are due than a hub's share of the CPU can send, their subscribers
+// take turns, and each gets the newest state when its turn comes. That is 8,000 a second for each core, and as few as
+// 1,000 while the CPU is short.
 package live
 
 import (

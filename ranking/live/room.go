@@ -89,12 +89,14 @@ func (r *room) run() {
 		if r.feed != nil {
 			ready = r.feed.Ready()
 		}
+		asleepAt := time.Now()
 		select {
 		case <-ready:
 		case <-r.woken:
 		case <-timer.C:
 		case <-ctx.Done():
 		}
+		r.reportWaking(asleepAt)
 	}
 }
 

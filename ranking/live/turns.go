@@ -55,6 +55,8 @@ type turns struct {
 	// resting wait for their throttles, queued for the hub's budget, and ready for nothing.
 	resting       restingTurns
 	queued, ready []*turn
+	// nextCall is zero unless the first of queued waits for its number.
+	nextCall time.Time
 	// withProfiles are the standings of the present burst whose profiles have yet to be read.
 	withProfiles []*standingSubscriber
 }
@@ -124,11 +126,23 @@ func (r *room) nextTurn(now time.Time) *turn {
 	}
 	if first := ts.queued[0]; first.recipient != nil {
 		if wait := r.hub.budget.claim(first.number, now); wait > 0 {
-			r.wakeBy(now.Add(max(wait, minTurnWait)))
+			ts.nextCall = now.Add(max(wait, minTurnWait))
+			r.wakeBy(ts.nextCall)
 			return nil
 		}
 	}
 	return takeFirst(&ts.queued)
+}
+
+// reportWaking tells the budget how punctual the room was. Only its sleep counts, and not its waits for Redis.
+func (r *room) reportWaking(asleepAt time.Time) {
+	if due := r.turns.nextCall; !due.IsZero() {
+		if due.Before(asleepAt) {
+			due = asleepAt
+		}
+		r.hub.budget.woke(due, time.Now())
+		r.turns.nextCall = time.Time{}
+	}
 }
 
 func takeFirst(queue *[]*turn) *turn {
