@@ -15,6 +15,8 @@ const (
 	rowsPerState = 20
 	// maxSaved is how much unused time a budget keeps, to send a broadcast at full speed.
 	maxSaved = time.Second
+	// holdTime is how long that is held back for writes.
+	holdTime = 50 * time.Millisecond
 	// urgentShare of the rate again is for states that pass the queue.
 	urgentShare = 0.25
 	// maxLateness is more than a timer takes to wake a room while the CPU has time to spare.
@@ -34,7 +36,7 @@ type budget struct {
 	drawn float64
 	// called rises at the steady rate as far as drawn. What is left of the rate is saved, and calls numbers early.
 	called, saved float64
-	at            time.Time
+	at, heldUntil time.Time
 	// pace is the share of the rate at which called rises. It was last cut at slowedAt.
 	pace     float64
 	slowedAt time.Time
@@ -69,21 +71,28 @@ func (b *budget) claim(number float64, now time.Time) time.Duration {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.advance(now)
-	early := max(number-b.called, 0)
-	if early > b.saved {
-		return time.Duration(math.Ceil((early - b.saved) / (b.perSecond * b.pace) * float64(time.Second)))
+	early, held := max(number-b.called, 0), b.heldUntil.Sub(now)
+	switch {
+	case held > 0:
+		return min(b.timeToCall(early), held)
+	case early > b.saved:
+		return b.timeToCall(early - b.saved)
 	}
 	b.called, b.saved = b.called+early, b.saved-early
 	return 0
 }
 
-// giveWay is told of each write. One that comes while states wait has had to compete with them, and halves what is saved:
-// a stray write hardly slows a broadcast, and a stream of them soon holds it to the steady rate.
+func (b *budget) timeToCall(numbers float64) time.Duration {
+	return time.Duration(math.Ceil(numbers / (b.perSecond * b.pace) * float64(time.Second)))
+}
+
+// giveWay is told of each write. One that comes while states wait has had to compete with them, so what is saved is
+// held back for a moment: a stray write hardly slows a broadcast, and a stream of them keeps it to the steady rate.
 func (b *budget) giveWay(now time.Time) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.advance(now); b.called < b.drawn {
-		b.saved /= 2
+		b.heldUntil = now.Add(holdTime)
 	}
 }
 

@@ -9,18 +9,20 @@ import (
 	"github.com/tiebreak/tiebreak/ranking/store"
 )
 
-func TestOnlyAWriteThatCompetesWithStatesHalvesWhatIsSaved(t *testing.T) {
+func TestOnlyAWriteThatCompetesWithStatesHoldsBackWhatIsSaved(t *testing.T) {
 	b, now := newBudget(1000), time.Now()
 	b.giveWay(now)
 	require.Zero(t, b.claim(b.draw(999*rowsPerState, now), now))
 
 	now = now.Add(time.Hour)
 	number := b.draw(999*rowsPerState, now)
-	for _, want := range []time.Duration{500 * time.Millisecond, 750 * time.Millisecond} {
+	for range 3 {
 		b.giveWay(now)
-		require.Equal(t, want, b.claim(number, now))
+		require.Equal(t, holdTime, b.claim(number, now))
+		now = now.Add(holdTime - time.Millisecond)
 	}
-	require.Zero(t, b.claim(number, now.Add(750*time.Millisecond)))
+	require.Positive(t, b.claim(number, now))
+	require.Zero(t, b.claim(number, now.Add(time.Millisecond)))
 }
 
 func TestAQueueSlowsDownWhileItsRoomsWakeLate(t *testing.T) {
