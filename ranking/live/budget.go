@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// statesPerCore is the steady rate in a second. At about 20 µs for a state, that is a sixth of the CPU.
-	statesPerCore = 8000
+	// statesPerCore is the steady rate in a second. At about 20 µs for a state, that is an eighth of the CPU.
+	statesPerCore = 6000
 	// rowsPerState is how many rows cost as much to write as a message costs to send.
 	rowsPerState = 20
 	// maxSaved is how much unused time a budget keeps, to send a broadcast at full speed.
@@ -22,7 +22,7 @@ const (
 	// maxLateness is more than a timer takes to wake a room while the CPU has time to spare.
 	maxLateness = 2 * time.Millisecond
 	// minPace is the share of the rate that a queue gets however busy the CPU is. The rest comes back over recovery.
-	minPace  = 0.125
+	minPace  = 1.0 / 6
 	recovery = 2 * time.Second
 )
 

@@ -38,7 +38,7 @@ func TestAQueueSlowsDownWhileItsRoomsWakeLate(t *testing.T) {
 		return b.claim(b.called+b.saved+1000, now)
 	}
 	require.Equal(t, time.Second, waitAfter(maxLateness, 1).Round(time.Second))
-	for _, seconds := range []time.Duration{2, 4, 8, 8} {
+	for _, seconds := range []time.Duration{2, 4, 6, 6} {
 		require.Equal(t, seconds*time.Second, waitAfter(maxLateness+1, 3).Round(time.Second))
 	}
 	now = now.Add(recovery)

@@ -5,7 +5,7 @@
 // Subscribers may be handed the same value, so none may change it.
 //
 // Standings and tables give way to writes. When more are due than a hub's share of the CPU can send, their subscribers
-// take turns, and each gets the newest state when its turn comes. That is 8,000 a second for each core, and as few as
+// take turns, and each gets the newest state when its turn comes. That is 6,000 a second for each core, and as few as
 // 1,000 while the CPU is short.
 package live
 
