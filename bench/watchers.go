@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -76,6 +77,8 @@ func (b *bench) watch(ctx context.Context, s *system, count int) (measured sampl
 
 	_, residentEmpty := s.server.usage()
 	err = withSockets(ctx, s.server.addr, subscriptions, func(ctx context.Context) error {
+		// Scanning the stacks of its own sockets would stall the load, and count as the server's latency.
+		defer debug.SetGCPercent(debug.SetGCPercent(1000))
 		_, residentIdle := s.server.usage()
 		commandsBefore := s.info(ctx, "Stats", "total_commands_processed")
 		cpuBefore, _ := s.server.usage()
