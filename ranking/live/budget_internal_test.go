@@ -38,8 +38,8 @@ func TestAQueueSlowsDownWhileItsRoomsWakeLate(t *testing.T) {
 		return b.claim(b.called+b.saved+1000, now)
 	}
 	require.Equal(t, time.Second, waitAfter(maxLateness, 1).Round(time.Second))
-	for _, seconds := range []time.Duration{2, 4, 6, 6} {
-		require.Equal(t, seconds*time.Second, waitAfter(maxLateness+1, 3).Round(time.Second))
+	for _, seconds := range []float64{2, 4, 6, 6} {
+		require.InDelta(t, seconds, waitAfter(maxLateness+1, 3).Seconds(), 0.1)
 	}
 	now = now.Add(recovery)
 	require.Equal(t, time.Second, waitAfter(0, 1).Round(time.Second))
