@@ -27,7 +27,7 @@ const (
 )
 
 // budget bounds the states that all of a hub's rooms send together. A state draws a number, and the numbers are called
-// in order, so no room's watchers wait longer than another's. A number that is never claimed holds up nobody.
+// in order, so no room's watchers wait longer than another's.
 type budget struct {
 	perSecond float64
 	urgent    *rate.Limiter
@@ -57,13 +57,23 @@ func (b *budget) advance(now time.Time) {
 	b.pace, b.at = min(b.pace+elapsed/recovery.Seconds(), 1), now
 }
 
+func costOf(rows int) float64 { return float64(1 + rows/rowsPerState) }
+
 // draw returns the number of a state that has so many rows.
 func (b *budget) draw(rows int, now time.Time) float64 {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.advance(now)
-	b.drawn += float64(1 + rows/rowsPerState)
+	b.drawn += costOf(rows)
 	return b.drawn
+}
+
+// refund calls others in place of a state that will not be sent. Those can come faster than the rate, and would
+// otherwise lengthen the queue without end.
+func (b *budget) refund(rows int) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.called = min(b.called+costOf(rows), b.drawn)
 }
 
 // claim returns zero if the state with that number may be sent, and otherwise how long until it may.

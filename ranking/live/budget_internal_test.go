@@ -61,7 +61,7 @@ func TestMovesAreKeptOnlyForThoseWhoWaitAndWithinABound(t *testing.T) {
 	require.Zero(t, sweepAfter(1))
 	require.Equal(t, 1, sweepAfter(1))
 
-	s.giveUpTurn()
+	table.room.giveUpTurn(&s.timing)
 	now = now.Add(idleSweepPause)
 	require.Zero(t, sweepAfter(0))
 }

@@ -274,3 +274,39 @@ func TestAStandingCatchesUpWithALongRunOfMoves(t *testing.T) {
 		require.Equal(s, []any{"199:a=102 ", 302}, []any{rows(value.Entry), value.Total})
 	})
 }
+
+func TestTurnsThatAreGivenUpLeaveNoBacklog(t *testing.T) {
+	for name, giveUpTurns := range map[string]func(s *server, score int){
+		"by leaving": func(s *server, score int) {
+			ctx, leave := context.WithCancel(s.Context())
+			s.crowd(ctx, 10, watchingA)
+			inboxOf(must(s.hub.Table(ctx, live.TableOptions{Board: board, First: 1})))
+			s.pass(board, score)
+			leave()
+		},
+		"by passing the queue": func(s *server, score int) {
+			s.crowd(s.Context(), 1, live.StandingOptions{Board: board, PlayerID: "b"})
+			s.pass(board, score)
+			s.submit("b", int64(score+1))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			overloaded(t, func(s *server) {
+				s.submit("b", 1)
+				ctx, leave := context.WithCancel(s.Context())
+				s.crowd(ctx, 100, watchingA)
+				s.pass(board, 2) // spends what was saved
+				leave()
+				for i := range 10 {
+					giveUpTurns(s, 10+2*i)
+					synctest.Wait()
+				}
+				in := s.crowd(s.Context(), 1, watchingA)[0]
+				s.pass(board, 100)
+				time.Sleep(110*time.Millisecond + tick) // the turns of all 11 who may be left
+				value, _ := in.last()
+				require.Equal(s, "14:a=0 ", rows(value.Entry))
+			})
+		})
+	}
+}

@@ -70,7 +70,7 @@ func (s *rowsSubscriber) watch(t *liveTable) {
 }
 
 func (s *rowsSubscriber) unwatch() {
-	s.giveUpTurn()
+	s.table.room.giveUpTurn(&s.timing)
 	v := s.view
 	delete(v.subscribers, s)
 	delete(v.newcomers, s)

@@ -71,7 +71,7 @@ func (s *standingSubscriber) watch(t *liveTable) {
 }
 
 func (s *standingSubscriber) unwatch() {
-	s.giveUpTurn()
+	s.table.room.giveUpTurn(&s.timing)
 	s.table.standings.remove(s)
 	s.table.release()
 	s.table = nil

@@ -35,19 +35,24 @@ type timing struct {
 
 func (t *timing) schedule() *timing { return t }
 
-// giveUpTurn leaves the turn where it is, to be skipped.
-func (t *timing) giveUpTurn() {
-	if t.turn != nil {
-		t.turn.recipient, t.turn = nil, nil
-	}
-}
+func (t *timing) isQueued() bool { return t.turn != nil && t.turn.number > 0 }
 
 // turn is a recipient's one place among its room's turns.
 type turn struct {
 	recipient recipient
-	// restsUntil is set while it is resting, and number while it is queued.
+	// restsUntil is set while it is resting. While it is queued, number was drawn for so many rows.
 	restsUntil time.Time
 	number     float64
+	rows       int
+}
+
+// vacate returns whose turn it was, or nil if it had been given up.
+func (t *turn) vacate() recipient {
+	to := t.recipient
+	if to != nil {
+		t.recipient, to.schedule().turn = nil, nil
+	}
+	return to
 }
 
 // turns are those in a room who have a state to be sent.
@@ -64,18 +69,29 @@ type turns struct {
 // offer has the recipient's state sent as soon as its throttle and the budget allow.
 func (r *room) offer(to recipient, now time.Time) {
 	t := to.schedule()
-	switch isQueued := t.turn != nil && t.turn.number > 0; {
-	case t.turn != nil && !isQueued:
+	switch {
+	case t.turn != nil && !t.isQueued():
 	case now.Before(t.nextAt):
 		r.rest(to, t.nextAt)
 	// A first state is part of the answer to a request, and costs less than the rest of that.
 	case t.nextAt.IsZero(), to.isUrgent() && r.hub.budget.urgent.AllowN(now, 1):
-		t.giveUpTurn()
+		r.giveUpTurn(t)
 		t.turn = &turn{recipient: to}
 		r.turns.ready = append(r.turns.ready, t.turn)
-	case !isQueued:
-		t.turn = &turn{recipient: to, number: r.hub.budget.draw(to.rows(), now)}
+	case !t.isQueued():
+		rows := to.rows()
+		t.turn = &turn{recipient: to, number: r.hub.budget.draw(rows, now), rows: rows}
 		r.turns.queued = append(r.turns.queued, t.turn)
+	}
+}
+
+// giveUpTurn leaves the turn where it is, to be skipped.
+func (r *room) giveUpTurn(t *timing) {
+	if t.isQueued() {
+		r.hub.budget.refund(t.turn.rows)
+	}
+	if t.turn != nil {
+		t.turn.vacate()
 	}
 }
 
@@ -89,8 +105,7 @@ func (r *room) rest(to recipient, until time.Time) {
 func (r *room) sendBurst(ctx context.Context) bool {
 	now, ts := time.Now(), &r.turns
 	for len(ts.resting) > 0 && r.due(ts.resting[0].restsUntil, now) {
-		if to := heap.Pop(&ts.resting).(*turn).recipient; to != nil {
-			to.schedule().giveUpTurn()
+		if to := heap.Pop(&ts.resting).(*turn).vacate(); to != nil {
 			r.offer(to, now)
 		}
 	}
@@ -100,8 +115,7 @@ func (r *room) sendBurst(ctx context.Context) bool {
 		if t == nil {
 			break
 		}
-		if to := t.recipient; to != nil {
-			to.schedule().giveUpTurn()
+		if to := t.vacate(); to != nil {
 			to.deliver(now)
 		}
 	}
