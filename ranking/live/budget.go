@@ -9,13 +9,15 @@ import (
 )
 
 const (
-	// statesPerCore is the steady rate in a second. At about 20 µs for a state, that is an eighth of the CPU.
+	// statesPerCore is the steady rate in a second, while writes compete. At about 20 µs for a state, that is an eighth of the CPU.
 	statesPerCore = 6000
+	// idleStatesPerCore is the rate while no write competes: half of the CPU.
+	idleStatesPerCore = 24000
 	// rowsPerState is how many rows cost as much to write as a message costs to send.
 	rowsPerState = 20
 	// maxSaved is how much unused time a budget keeps, to send a broadcast at full speed.
 	maxSaved = time.Second
-	// holdTime is how long that is held back for writes.
+	// holdTime is how long a write holds that back, and keeps the queue to the steady rate.
 	holdTime = 50 * time.Millisecond
 	// urgentShare of the rate again is for states that pass the queue.
 	urgentShare = 0.25
@@ -29,12 +31,12 @@ const (
 // budget bounds the states that all of a hub's rooms send together. A state draws a number, and the numbers are called
 // in order, so no room's watchers wait longer than another's.
 type budget struct {
-	perSecond float64
-	urgent    *rate.Limiter
+	perSecond, idlePerSecond float64
+	urgent                   *rate.Limiter
 
 	mu    sync.Mutex
 	drawn float64
-	// called rises at the steady rate as far as drawn. What is left of the rate is saved, and calls numbers early.
+	// called rises as far as drawn. The time that is left is saved at the steady rate, and calls numbers early.
 	called, saved float64
 	at, heldUntil time.Time
 	// pace is the share of the rate at which called rises. It was last cut at slowedAt.
@@ -42,18 +44,32 @@ type budget struct {
 	slowedAt time.Time
 }
 
-func newBudget(perSecond float64) *budget {
-	return &budget{perSecond: perSecond, pace: 1, urgent: rate.NewLimiter(rate.Limit(perSecond*urgentShare), burst)}
+func newBudget(perSecond, idlePerSecond float64) *budget {
+	return &budget{
+		perSecond: perSecond, idlePerSecond: idlePerSecond, pace: 1,
+		urgent: rate.NewLimiter(rate.Limit(perSecond*urgentShare), burst),
+	}
+}
+
+// speed is how many numbers are called in a second at present.
+func (b *budget) speed() float64 {
+	if b.at.Before(b.heldUntil) {
+		return b.perSecond * b.pace
+	}
+	return b.idlePerSecond * b.pace
 }
 
 func (b *budget) advance(now time.Time) {
 	if !now.After(b.at) { // rooms read the clock before they get the lock
 		return
 	}
-	elapsed := now.Sub(b.at).Seconds()
-	used := min(elapsed*b.perSecond*b.pace, b.drawn-b.called)
+	if b.at.Before(b.heldUntil) && b.heldUntil.Before(now) {
+		b.advance(b.heldUntil)
+	}
+	elapsed, speed := now.Sub(b.at).Seconds(), b.speed()
+	used := min(elapsed*speed, b.drawn-b.called)
 	b.called += used
-	b.saved = min(b.saved+max(elapsed*b.perSecond-used/b.pace, 0), maxSaved.Seconds()*b.perSecond)
+	b.saved = min(b.saved+max(elapsed-used/speed, 0)*b.perSecond, maxSaved.Seconds()*b.perSecond)
 	b.pace, b.at = min(b.pace+elapsed/recovery.Seconds(), 1), now
 }
 
@@ -93,7 +109,7 @@ func (b *budget) claim(number float64, now time.Time) time.Duration {
 }
 
 func (b *budget) timeToCall(numbers float64) time.Duration {
-	return time.Duration(math.Ceil(numbers / (b.perSecond * b.pace) * float64(time.Second)))
+	return time.Duration(math.Ceil(numbers / b.speed() * float64(time.Second)))
 }
 
 // giveWay is told of each write. One that comes while states wait has had to compete with them, so what is saved is

@@ -10,7 +10,7 @@ import (
 )
 
 func TestOnlyAWriteThatCompetesWithStatesHoldsBackWhatIsSaved(t *testing.T) {
-	b, now := newBudget(1000), time.Now()
+	b, now := newBudget(1000, 1000), time.Now()
 	b.giveWay(now)
 	require.Zero(t, b.claim(b.draw(999*rowsPerState, now), now))
 
@@ -25,8 +25,32 @@ func TestOnlyAWriteThatCompetesWithStatesHoldsBackWhatIsSaved(t *testing.T) {
 	require.Zero(t, b.claim(number, now.Add(time.Millisecond)))
 }
 
+func TestALargeBroadcastKeepsUpUnlessWritesCompete(t *testing.T) {
+	const cores, watchers = 2, 30_000
+	b, now := newBudget(cores*statesPerCore, cores*idleStatesPerCore), time.Now()
+	broadcast := func() (last float64) {
+		b.giveWay(now)
+		for range watchers {
+			last = b.draw(1, now)
+		}
+		return last
+	}
+	for range 5 {
+		require.Less(t, b.claim(broadcast(), now), 600*time.Millisecond)
+		now = now.Add(time.Second)
+	}
+
+	last := broadcast()
+	for range time.Second / holdTime {
+		b.giveWay(now)
+		now = now.Add(holdTime)
+	}
+	b.advance(now.Add(holdTime))
+	require.InDelta(t, watchers-cores*(statesPerCore+idleStatesPerCore*holdTime.Seconds()), last-b.called, 1)
+}
+
 func TestAQueueSlowsDownWhileItsRoomsWakeLate(t *testing.T) {
-	b, now := newBudget(1000), time.Now()
+	b, now := newBudget(1000, 1000), time.Now()
 	b.claim(b.draw(999*rowsPerState, now), now)
 	waitAfter := func(lateness time.Duration, rooms int) time.Duration {
 		due := now.Add(time.Microsecond)

@@ -5,8 +5,8 @@
 // Subscribers may be handed the same value, so none may change it.
 //
 // Standings and tables give way to writes. When more are due than a hub's share of the CPU can send, their subscribers
-// take turns, and each gets the newest state when its turn comes. That is 6,000 a second for each core, and as few as
-// 1,000 while the CPU is short.
+// take turns, and each gets the newest state when its turn comes. That is 24,000 a second for each core, 6,000 while
+// writes compete, and as little as a sixth of either while the CPU is short.
 package live
 
 import (
@@ -43,7 +43,8 @@ type Hub struct {
 // New returns a hub, which calls Redis only while it has subscribers, and for 30 seconds after one read a board's history.
 func New(s *store.Store) *Hub {
 	ctx, cancel := context.WithCancel(context.Background())
-	return &Hub{store: s, ctx: ctx, cancel: cancel, rooms: make(map[string]*room), budget: newBudget(float64(statesPerCore * runtime.GOMAXPROCS(0)))}
+	cores := float64(runtime.GOMAXPROCS(0))
+	return &Hub{store: s, ctx: ctx, cancel: cancel, rooms: make(map[string]*room), budget: newBudget(statesPerCore*cores, idleStatesPerCore*cores)}
 }
 
 // Close ends every subscription with [ranking.Unavailable], and waits until the hub has stopped calling Redis.
