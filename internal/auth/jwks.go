@@ -83,9 +83,9 @@ func (j *jwks) watch(ctx context.Context, cfg Config, logger *slog.Logger) error
 }
 
 // keyFor shares its lookups. After a rotation many players bring the new key at once, and alone
-// all but the first would be refused for want of a fetch of their own.
+// all but the first would be refused for want of a fetch of their own. None joins a lookup in an earlier edition.
 func (j *jwks) keyFor(token *jwt.Token) (any, error) {
-	key, err, _ := j.lookups.Do(fmt.Sprintf("%s %q", token.Method.Alg(), token.Header["kid"]), func() (any, error) {
+	key, err, _ := j.lookups.Do(fmt.Sprintf("%d %s %q", j.edition.Load(), token.Method.Alg(), token.Header["kid"]), func() (any, error) {
 		return j.keys.Keyfunc(token)
 	})
 	return key, err
