@@ -50,9 +50,6 @@ func (r *resolver) assumeTable(ctx context.Context, name string, allow store.Gua
 	if table == nil || allow.Check(table.Settings) != nil {
 		return nil
 	}
-	if len(table.Settings.Segments) > 0 && !document.OperationOf(graphql.GetOperationContext(ctx)).SelectsOn("Entry", "segment") {
-		table = table.WithoutSegments()
-	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.assumed = append(a.assumed, table)

@@ -202,13 +202,31 @@ func (p *path) dispatch(ctx context.Context, query string, flag bool) func() str
 // profileFault makes reading profiles fail, the one error that can arise inside a row.
 type profileFault struct{ atomic.Bool }
 
-func (*profileFault) DialHook(next redis.DialHook) redis.DialHook          { return next }
-func (*profileFault) ProcessHook(next redis.ProcessHook) redis.ProcessHook { return next }
+func (*profileFault) DialHook(next redis.DialHook) redis.DialHook { return next }
+
+func (f *profileFault) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
+	return func(ctx context.Context, command redis.Cmder) error {
+		f.carryNone(command)
+		return next(ctx, command)
+	}
+}
+
+// carryNone has a script reply without profiles, as when Redis refuses it their keys.
+func (f *profileFault) carryNone(command redis.Cmder) {
+	for i, argument := range command.Args() {
+		if text, isText := argument.(*string); isText && f.Load() && strings.HasSuffix(*text, "\n}:profile") {
+			command.Args()[i] = ""
+		}
+	}
+}
 
 func (f *profileFault) ProcessPipelineHook(next redis.ProcessPipelineHook) redis.ProcessPipelineHook {
 	return func(ctx context.Context, commands []redis.Cmder) error {
 		if f.Load() && commands[0].Name() == "mget" {
 			return redis.ErrClosed
+		}
+		for _, command := range commands {
+			f.carryNone(command)
 		}
 		return next(ctx, commands)
 	}

@@ -18,7 +18,7 @@ func (q queries) Leaderboard(ctx context.Context, name string, at *time.Time, pe
 	}
 	allow := readableBy(auth.KindFrom(ctx))
 	if table := q.assumeTable(ctx, name, allow); table != nil {
-		return table, nil
+		return q.hinted(ctx, table), nil
 	}
 	table, err := q.Store.Table(ctx, name)
 	if err == nil {
@@ -34,7 +34,7 @@ func (q queries) Leaderboard(ctx context.Context, name string, at *time.Time, pe
 	if ranking.CodeOf(err) == ranking.NotFound {
 		return nil, nil
 	}
-	return table, err
+	return q.hinted(ctx, table), err
 }
 
 func (q queries) Leaderboards(ctx context.Context, first *int, after, prefix, playerID *string) (*generated.LeaderboardConnection, error) {

@@ -18,6 +18,7 @@ func (m mutations) SubmitScore(ctx context.Context, input generated.SubmitScoreI
 	if err != nil {
 		return nil, err
 	}
+	submission.WithProfile = m.wantsProfiles(ctx)
 	return m.Store.Submit(ctx, submission)
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/internal/boards"
+	"github.com/tiebreak/tiebreak/ranking/internal/profiles"
 	"github.com/tiebreak/tiebreak/ranking/internal/records"
 )
 
@@ -29,6 +30,8 @@ type Entry struct {
 	store   *Store
 	table   *boards.Table
 	roster  *roster // nil if the entry stands alone
+	// profile is as stored, if it came with the entry.
+	profile string
 }
 
 func (s *Store) entry(t *boards.Table, key, playerID string, note records.Note) Entry {
@@ -77,8 +80,12 @@ func (e *Entry) Position() int { return e.place.Position }
 func (e *Entry) SortKey() string { return e.table.SortKey(e.key) }
 
 // Player returns the entry's profile, which for a team is that of "segment:value".
-// The first call on a page reads all of the page's profiles at once.
+// The first call on a page reads all of the page's profiles at once, unless they came with it: see [Table.WithProfiles].
 func (e *Entry) Player(ctx context.Context) (*Player, error) {
+	if e.profile != "" {
+		profile, err := profiles.Parse(e.profileID(), e.profile)
+		return (*Player)(profile), err
+	}
 	return e.roster.player(ctx, e.store, e.profileID())
 }
 
@@ -90,7 +97,7 @@ func (e *Entry) Clone() *Entry {
 		return nil
 	}
 	clone := *e
-	clone.roster = nil
+	clone.roster, clone.profile = nil, ""
 	return &clone
 }
 

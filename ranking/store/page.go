@@ -107,7 +107,7 @@ func (t *Table) slice(ctx context.Context, q scripts.Question, size int) (*Page,
 func (t *Table) decodeSlice(a *boards.Answer) *Page {
 	first, rank, shared := a.Values.Int(0), a.Values.Int(1), a.Values.Int(2)
 	rows, notes := t.table.Rules.Codec.Rows(a.Values.List(3)), a.Values.List(4)
-	entries := make([]Entry, len(rows))
+	entries, profiles := make([]Entry, len(rows)), t.wanted(a.Values.Carried(len(rows)))
 	for i, row := range rows {
 		e := &entries[i]
 		*e = t.store.entry(t.table, row.Key, row.PlayerID, records.ParseNote(notes.Text(i)))
@@ -117,7 +117,7 @@ func (t *Table) decodeSlice(a *boards.Answer) *Page {
 				rank = shared
 			}
 		}
-		e.Rank, e.place = rank, records.Place{Position: first + i, Shared: shared, Total: a.Total}
+		e.Rank, e.place, e.profile = rank, records.Place{Position: first + i, Shared: shared, Total: a.Total}, profiles.Of(i)
 	}
 	page := t.page(a, entries)
 	page.HasPrevious, page.HasNext = first > 1, first > 0 && first+len(entries) <= a.Total
@@ -171,10 +171,19 @@ func (t *Table) among(ctx context.Context, playerIDs []string) (*boards.Answer, 
 		if row := a.Values[(r.Offset+i)*stride:]; row.Text(0) != "" {
 			e := t.store.entry(t.table, row.Text(0), playerID, records.ParseNote(row.Text(4)))
 			e.Rank, e.place = row.Int(2), records.Place{Position: row.Int(1), Shared: row.Int(3), Total: a.Total}
+			e.profile = t.wanted(a.Profiles).Of(r.Offset + i)
 			entries = append(entries, e)
 		}
 	}
 	return a, entries, nil
+}
+
+// wanted drops the profiles that came for another read of the batch.
+func (t *Table) wanted(profiles scripts.Carried) scripts.Carried {
+	if t.hints.wantsProfiles {
+		return profiles
+	}
+	return nil
 }
 
 func (t *Table) page(a *boards.Answer, entries []Entry) *Page {

@@ -81,13 +81,5 @@ func (e *Entry) Segment(name string) (*string, error) {
 	return nil, nil
 }
 
-// WithoutSegments returns the table for a caller who will not ask its entries, nor those of the tables that it
-// leads to, for their [Entry.Segment], which may then be nil. That saves Redis a lookup for each row.
-func (t *Table) WithoutSegments() *Table {
-	other := *t
-	other.skipsListings = true
-	return &other
-}
-
 // SameSegments reports whether two entries are listed under the same values.
 func (e *Entry) SameSegments(other *Entry) bool { return e.listing == other.listing }

@@ -32,6 +32,8 @@ type Submission struct {
 	// Segments are set with the score, as by [Store.SetSegments], unless it is refused or replayed.
 	Segments []ranking.SegmentValue
 	Allow    Guard
+	// WithProfile is for a caller who will ask the result's entry for its [Entry.Player], as with [Table.WithProfiles].
+	WithProfile bool
 }
 
 // Result is a player's standing straight after a write.
@@ -110,7 +112,8 @@ func (s *Submission) validated(index int) (boards.Submission, error) {
 	metadata, err := validateEntry(s.PlayerID, s.AchievedAt, s.Metadata)
 	return boards.Submission{
 		PlayerID: s.PlayerID, Score: s.Score, Tiebreakers: s.Tiebreakers, Metadata: string(metadata),
-		AchievedAt: s.AchievedAt, PeriodAt: s.PeriodAt, Segments: s.Segments, IdempotencyKey: s.IdempotencyKey, Allow: s.Allow, Index: index,
+		AchievedAt: s.AchievedAt, PeriodAt: s.PeriodAt, Segments: s.Segments, IdempotencyKey: s.IdempotencyKey, Allow: s.Allow,
+		WantsProfile: s.WithProfile, Index: index,
 	}, cmp.Or(err, ranking.ValidateText("idempotencyKey", s.IdempotencyKey, maxIdempotencyKeyBytes))
 }
 
@@ -129,7 +132,7 @@ func (s *Store) resultOf(applied *boards.Applied, playerID string, players *rost
 		Entry: s.entryAfter(move, applied.Snapshot.Table, playerID, applied.Note), Table: s.tableOf(applied.Snapshot),
 		Changed: move.Kind == records.Moved, Replayed: applied.Replayed, Version: move.Version, run: applied.Run,
 	}
-	result.Entry.roster = players
+	result.Entry.roster, result.Entry.profile = players, applied.Profile
 	switch {
 	case !result.Changed:
 		result.PreviousRank = new(move.Rank)

@@ -26,8 +26,26 @@ type Table struct {
 	takenAt int64
 	// confirmed is set for a table that was assumed.
 	confirmed *atomic.Bool
-	// skipsListings is set by [Table.WithoutSegments].
-	skipsListings bool
+	hints     hints
+}
+
+// hints say what the caller will ask of the entries.
+type hints struct{ skipsListings, wantsProfiles bool }
+
+// WithoutSegments returns the table for a caller who will not ask its entries, nor those of the tables that it
+// leads to, for their [Entry.Segment], which may then be nil. That saves Redis a lookup for each row.
+func (t *Table) WithoutSegments() *Table {
+	other := *t
+	other.hints.skipsListings = true
+	return &other
+}
+
+// WithProfiles returns the table for a caller who will ask its entries, or those of the tables that it leads to, for
+// their [Entry.Player]. Outside a cluster that saves a round trip: the profiles of small pages are read with their rows.
+func (t *Table) WithProfiles() *Table {
+	other := *t
+	other.hints.wantsProfiles = true
+	return &other
 }
 
 func (s *Store) tableOf(snapshot boards.Snapshot) *Table {
@@ -40,7 +58,7 @@ func (s *Store) tableOf(snapshot boards.Snapshot) *Table {
 // sibling returns another table that is read as this one is.
 func (t *Table) sibling(snapshot boards.Snapshot) *Table {
 	other := t.store.tableOf(snapshot)
-	other.skipsListings = t.skipsListings
+	other.hints = t.hints
 	return other
 }
 
@@ -76,7 +94,7 @@ func (s *Store) Assume(name string) *Table {
 func (t *Table) Confirmed() bool { return t.confirmed == nil || t.confirmed.Load() }
 
 func (t *Table) ask(ctx context.Context, read *boards.Read, rows int) (*boards.Answer, error) {
-	read.Table, read.SkipsListings = t.table, t.skipsListings
+	read.Table, read.SkipsListings, read.WantsProfiles = t.table, t.hints.skipsListings, t.hints.wantsProfiles
 	a, err := read.Ask(ctx, rows)
 	if err == nil {
 		t.confirmBy(a.Header)

@@ -18,6 +18,8 @@ type Read struct {
 	Offset  int
 	// SkipsListings lets the entries come without them.
 	SkipsListings bool
+	// WantsProfiles asks for them too, though they may not come.
+	WantsProfiles bool
 
 	answer *Answer
 }
@@ -44,6 +46,8 @@ func (h Header) Of(t *Table) Snapshot {
 type Answer struct {
 	Header
 	Values scripts.Reply
+	// Profiles is for the players of a batch, and so starts at a [Read]'s Offset.
+	Profiles scripts.Carried
 
 	place      scripts.Place
 	decodeOnce sync.Once
@@ -87,23 +91,34 @@ func (b *Board) Current(ctx context.Context) (*Table, Header, error) {
 type tableReads struct {
 	args    *scripts.Read
 	among   *Answer
-	answers map[scripts.Question]*Answer
+	answers map[sameRead]*Answer
+}
+
+// sameRead keeps profiles from a caller who did not ask for them now, and may later want them afresh.
+type sameRead struct {
+	question      scripts.Question
+	wantsProfiles bool
 }
 
 func (t *tableReads) add(r *Read) {
 	if table := r.Table; t.args.Listings == nil && !r.SkipsListings && table.hasListings() {
 		t.args.Listings = new(table.Rules.Board.Keys.Listings(table.whole()))
 	}
+	if r.WantsProfiles && t.args.ProfileKey == "" {
+		t.args.ProfileKey = r.Table.profileKey()
+	}
+	same := sameRead{r.Question, r.WantsProfiles}
 	if r.Question == nil {
 		r.answer, r.Offset, t.args.Players = t.among, len(t.args.Players), append(t.args.Players, r.Players...)
-	} else if r.answer = t.answers[r.Question]; r.answer == nil {
+	} else if r.answer = t.answers[same]; r.answer == nil {
 		r.answer = &Answer{place: r.Question.AddTo(t.args)}
-		t.answers[r.Question] = r.answer
+		t.answers[same] = r.answer
 	}
 }
 
 func (t *tableReads) answer(head Header, reply scripts.Reply) {
 	t.among.Header, t.among.Values = head, reply.List(scripts.PlayersAt)
+	t.among.Profiles = t.among.Values.Carried(len(t.args.Players))
 	for _, a := range t.answers {
 		a.Header, a.Values = head, reply.List(t.args.AnswerAt(a.place))
 	}
@@ -114,7 +129,7 @@ func (b *Board) byTable(reads []*Read) (tables []tableReads) {
 		if first.answer != nil {
 			continue
 		}
-		t := tableReads{&scripts.Read{State: b.opened.State, Table: first.Table.opened, Scope: first.Table.scope}, &Answer{}, make(map[scripts.Question]*Answer)}
+		t := tableReads{&scripts.Read{State: b.opened.State, Table: first.Table.opened, Scope: first.Table.scope}, &Answer{}, make(map[sameRead]*Answer)}
 		for _, r := range reads[i:] {
 			if r.Table.ID == first.Table.ID {
 				t.add(r)

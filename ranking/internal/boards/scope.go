@@ -7,6 +7,7 @@ import (
 
 	"github.com/tiebreak/tiebreak/ranking"
 	"github.com/tiebreak/tiebreak/ranking/internal/keys"
+	"github.com/tiebreak/tiebreak/ranking/internal/scripts"
 )
 
 // A scope is stored as "segment=value", as "segment" for its teams, or as "#division.number", with divisions counted from 1.
@@ -46,4 +47,12 @@ func (t *Table) ProfileID(playerID string) string {
 		return t.Scope.Segment + ":" + playerID
 	}
 	return playerID
+}
+
+// profileKey is empty on a cluster, where profiles are in other slots than the board.
+func (t *Table) profileKey() scripts.ProfileKey {
+	if registry := t.Rules.Board.registry; !registry.Link.IsCluster() {
+		return scripts.ProfileKey(registry.Keys.Profile(t.ProfileID(scripts.AnyPlayer)))
+	}
+	return ""
 }

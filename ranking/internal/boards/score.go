@@ -22,6 +22,7 @@ type Submission struct {
 	Segments             []ranking.SegmentValue
 	IdempotencyKey       string
 	IsProposal           bool
+	WantsProfile         bool
 	Allow                func(*ranking.Settings) error
 	// Index is the caller's, to tell its submissions apart.
 	Index int

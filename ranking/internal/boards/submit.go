@@ -105,6 +105,9 @@ func (r *Rules) scriptFor(scores []*Score) scripts.Writer {
 		if sc.details != (scripts.Details{}) {
 			list.Details[i] = &sc.details
 		}
+		if sc.WantsProfile && list.ProfileKey == "" {
+			list.ProfileKey = r.Current.profileKey()
+		}
 	}
 	if r.layout == nil {
 		return &scripts.Submit{Intake: r.intake(), Scores: list}

@@ -15,6 +15,8 @@ type Applied struct {
 	// Note is the entry's afterwards.
 	Note     records.Note
 	Replayed bool
+	// Profile is the player's as stored, if it was wanted and came.
+	Profile string
 	// Run is nil unless the board keeps runs. That of a replay may have been judged since.
 	Run *Run
 	// Followers are what a score did on those that took it and still exist, by name.
@@ -52,6 +54,7 @@ func (l *ledger) applied(i int, sc *Score, table keys.TableID, move records.Move
 func readVerdicts(done written, scores []*Score) error {
 	r, verdicts := done.Rules, records.Scan(done.Rules.Codec, done.text)
 	own, listings := ledger{current: done.Snapshot, earlier: done.rest.List(0)}, done.rest.List(1)
+	profiles := done.rest.Carried(len(scores))
 	followers := make([]ledger, len(r.followers))
 	for n, follower := range r.followers {
 		part := done.rest.List(2).List(n)
@@ -70,6 +73,9 @@ func readVerdicts(done written, scores []*Score) error {
 		}
 		sc.refusal, sc.applied = nil, own.applied(i, sc, v.Table, v.Move, v.Replayed)
 		sc.applied.Note.Listing = records.Listing(listings.Text(i))
+		if sc.WantsProfile {
+			sc.applied.Profile = profiles.Of(i)
+		}
 		if v.RunID != "" {
 			sc.applied.Run = &Run{ID: RunID(v.RunID), PlayerID: sc.PlayerID, Status: ranking.Counted, Key: v.RunKey, Metadata: sc.Metadata}
 			if v.IsProposal {
@@ -79,7 +85,7 @@ func readVerdicts(done written, scores []*Score) error {
 		for _, fv := range v.Followers {
 			if n := r.follower(fv.Incarnation); n >= 0 {
 				applied := followers[n].applied(i, sc, fv.Table, fv.Move, v.Replayed)
-				applied.Note.Listing = sc.applied.Note.Listing
+				applied.Note.Listing, applied.Profile = sc.applied.Note.Listing, sc.applied.Profile
 				sc.applied.Followers = append(sc.applied.Followers, applied)
 			}
 		}

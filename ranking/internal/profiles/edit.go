@@ -43,7 +43,7 @@ func (p *Profiles) Update(ctx context.Context, edits []Edit) (map[string]*Profil
 	profiles := make(map[string]*Profile, len(edits))
 	for n, chunk := range chunks {
 		for i, edit := range chunk {
-			if profiles[edit.PlayerID], err = parse(edit.PlayerID, replies[n].Text(i+1)); err != nil {
+			if profiles[edit.PlayerID], err = Parse(edit.PlayerID, replies[n].Text(i+1)); err != nil {
 				return nil, err
 			}
 		}

@@ -46,7 +46,8 @@ func New(l *link.Link, c *clock.Clock, space keys.Space) *Profiles {
 	return p
 }
 
-func parse(playerID, stored string) (*Profile, error) {
+// Parse reads a profile as it is stored.
+func Parse(playerID, stored string) (*Profile, error) {
 	profile := &Profile{PlayerID: playerID}
 	name, metadata, _ := strings.Cut(stored, "\n")
 	if metadata != "" {
@@ -77,7 +78,7 @@ func (p *Profiles) Read(ctx context.Context, ids []string) (map[string]*Profile,
 			err = queued.Wait(ctx, link.Unavailable)
 		}
 		for i := 0; i < len(chunk) && err == nil; i++ {
-			profiles[chunk[i]], err = parse(chunk[i], read.stored[i])
+			profiles[chunk[i]], err = Parse(chunk[i], read.stored[i])
 		}
 		if err != nil {
 			return nil, err

@@ -9,8 +9,9 @@ type Read struct {
 	Table Table
 	Scope *Scope
 	// Listings is set if the notes are to have them.
-	Listings *keys.Key
-	// Players get five values each: the key or nothing, the position, the two ranks and the note.
+	Listings   *keys.Key
+	ProfileKey ProfileKey
+	// Players get five values each: the key or nothing, the position, the two ranks and the note. Their profiles follow.
 	Players []string
 	Pages   []Page
 	Arounds []Around
@@ -44,7 +45,7 @@ func (r *Read) AnswerAt(p Place) int {
 	return at
 }
 
-// Page is answered with the first row's position and two ranks, the rows, and their notes.
+// Page is answered with the first row's position and two ranks, the rows, their notes and their profiles.
 type Page struct {
 	// An empty key is no bound.
 	AfterKey, AfterPlayer, BeforeKey, BeforePlayer string

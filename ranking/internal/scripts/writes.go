@@ -97,6 +97,7 @@ type Scores struct {
 	// Empty columns mean that the caller has refused the score, and only asks whether it has a receipt.
 	Players, Columns []string
 	Details          []*Details
+	ProfileKey       ProfileKey
 }
 
 // Details is what only some [Scores] have.

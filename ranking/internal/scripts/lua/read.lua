@@ -1,5 +1,6 @@
 local args = ...
 local encoding, states, tables, time = require('encoding'), require('states'), require('tables'), require('time')
+local profiles = require('profiles')
 local call, max, min = redis.call, math.max, math.min
 
 local state = call('HMGET', states.find(args.state), 'revision', 'version', 'period')
@@ -28,6 +29,7 @@ local function among(players)
     found[n - 1] = shared
     found[n] = notes[i] or ''
   end
+  found[#found + 1] = profiles.of(args.profileKey, players)
   return found
 end
 
@@ -35,7 +37,10 @@ local function slice(first, last)
   if first > last then return { first } end
   local rows = encoding.rowsBetween(t, first, last)
   local rank, shared = tables.ranksAt(t, first, t.style ~= 'UNIQUE' and encoding.keyIn(t, rows, 1))
-  return { first, rank, shared, encoding.pack(rows), (t.hasMetadata or args.listings) and notesOf(encoding.playersIn(t, rows)) or nil }
+  local hasNotes = t.hasMetadata or args.listings
+  if not hasNotes and args.profileKey == '' then return { first, rank, shared, encoding.pack(rows) } end
+  local players = encoding.playersIn(t, rows)
+  return { first, rank, shared, encoding.pack(rows), hasNotes and notesOf(players) or '', profiles.of(args.profileKey, players) }
 end
 
 local function page(q)

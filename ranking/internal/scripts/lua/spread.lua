@@ -2,7 +2,7 @@ local args = ...
 local boards, commit, encoding, entries = require('boards'), require('commit'), require('encoding'), require('entries')
 local listings, reassign, receipts, rule = require('listings'), require('reassign'), require('receipts'), require('rule')
 local attempts, events, finals = require('attempts'), require('events'), require('finals')
-local segments, tables, writes = require('segments'), require('tables'), require('writes')
+local profiles, segments, tables, writes = require('profiles'), require('segments'), require('tables'), require('writes')
 
 local source, _, now = writes.open(args)
 local players, family, keeping = args.players, { source, unpack(args.followers) }, args.keeping
@@ -89,5 +89,5 @@ local reply = writes.run(args, source, writes.GROWS, function()
 end)
 local followers = {}
 for n, board in ipairs(args.followers) do followers[n] = { board.version, board.target.table.total, parts[n + 1].earlierMetadata } end
-reply[5], reply[6], reply[7] = parts[1].earlierMetadata, values, followers
+reply[5], reply[6], reply[7], reply[8] = parts[1].earlierMetadata, values, followers, profiles.of(args.profileKey, players)
 return reply[1] == 'ok' and reply or { reply[1] }

@@ -1,6 +1,7 @@
 local args = ...
 local boards, commit, encoding, entries = require('boards'), require('commit'), require('encoding'), require('entries')
-local receipts, rule, tables, writes = require('receipts'), require('rule'), require('tables'), require('writes')
+local profiles, receipts, rule = require('profiles'), require('receipts'), require('rule')
+local tables, writes = require('tables'), require('writes')
 
 local board, t, now = writes.open(args)
 local players, aggregation, zero = args.players, args.aggregation, encoding.parseColumns(t.zero)
@@ -29,4 +30,5 @@ end
 
 local reply = writes.run(args, board, writes.GROWS, function() return receipts.submitEach(board, args.details, submit) end)
 reply[#reply + 1] = earlierMetadata
+reply[#reply + 1] = profiles.of(args.profileKey, players)
 return reply
