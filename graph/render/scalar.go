@@ -2,6 +2,7 @@ package render
 
 import (
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/99designs/gqlgen/graphql"
 
@@ -31,8 +32,8 @@ func marshaled[T any](marshal func(T) graphql.Marshaler) Type[T] {
 }
 
 func writeString(out *Output, text string) {
-	for i := range len(text) {
-		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+	for _, c := range text {
+		if c < ' ' || c == '"' || c == '\\' || c == utf8.RuneError {
 			scalar.MarshalString(text).MarshalGQL(out)
 			return
 		}
