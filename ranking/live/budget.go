@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	// statesPerCore is the steady rate in a second, while writes compete. At about 20 µs for a state, that is an eighth of the CPU.
-	statesPerCore = 6000
-	// idleStatesPerCore is the rate while no write competes: half of the CPU.
+	// statesPerCore is the steady rate in a second, while writes compete. More would show in their latency, mostly through the collector.
+	statesPerCore = 2500
+	// idleStatesPerCore is the rate while no write competes: at about 20 µs for a state, half of the CPU.
 	idleStatesPerCore = 24000
 	// rowsPerState is how many rows cost as much to write as a message costs to send.
 	rowsPerState = 20

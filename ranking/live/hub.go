@@ -5,7 +5,7 @@
 // Subscribers may be handed the same value, so none may change it.
 //
 // Standings and tables give way to writes. When more are due than a hub's share of the CPU can send, their subscribers
-// take turns, and each gets the newest state when its turn comes. That is 24,000 a second for each core, 6,000 while
+// take turns, and each gets the newest state when its turn comes. That is 24,000 a second for each core, 2,500 while
 // writes compete, and as little as a sixth of either while the CPU is short.
 package live
 
