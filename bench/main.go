@@ -1,5 +1,5 @@
 // Command bench measures Tiebreak against Podium, bare Redis and websocket servers, or another Tiebreak binary.
-// docs/performance.md describes the method. It reads CPU time and memory from /proc, so it needs Linux.
+// docs/benchmark.md describes the method. It reads CPU time and memory from /proc, so it needs Linux.
 package main
 
 import (
