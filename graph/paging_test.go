@@ -105,7 +105,7 @@ func TestForeignAndDamagedCursorsAreRefused(t *testing.T) {
 	})
 }
 
-func TestRoundTripsDoNotGrowWithAPageOfProfiles(t *testing.T) {
+func TestAPageOfProfilesTakesAtMostOneMoreRoundTrip(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	server := servertest.Start(t, "--data-dir", dir)
@@ -132,10 +132,10 @@ func TestRoundTripsDoNotGrowWithAPageOfProfiles(t *testing.T) {
 		return trips.Load()
 	}
 	tripsFor(2, 1) // connects, and loads scripts and settings
-	few := tripsFor(2, 1)
-	assert.Positive(t, few)
-	assert.Equal(t, few, tripsFor(1000, 2))
-	t.Logf("%d round trips", few)
+	tripsFor(1000, 2)
+	assert.EqualValues(t, 1, tripsFor(2, 1))
+	assert.EqualValues(t, 1, tripsFor(500, 1))
+	assert.EqualValues(t, 2, tripsFor(1000, 2), "more profiles than a script carries")
 }
 
 // tripCounter counts each command and each pipeline as one round trip.

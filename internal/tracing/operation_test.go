@@ -42,7 +42,8 @@ func TestAnOperationContinuesItsCallersTraceAndHasTheStoresCalls(t *testing.T) {
 			if transport != servertest.GET {
 				check(transport, submit, "mutation submitScore", "store submit")
 			}
-			check(transport, top, "query leaderboard", "store read", "store profiles")
+			check(transport, top, "query leaderboard", "store read")
+			check(transport, `{ player(playerId: "kim") { name } }`, "query player", "store profiles")
 		}
 		check(servertest.POST, `{ leaderboards { nodes { name } } }`, "query leaderboards", "store names")
 	})

@@ -36,6 +36,7 @@ func inboxOf[T any](subscription *live.Subscription[T]) *inbox[T] {
 			in.mu.Unlock()
 		}
 	}()
+	synctest.Wait() // for the first value, which would otherwise race with the test's next write
 	return in
 }
 
@@ -56,7 +57,6 @@ func (s *server) crowd(ctx context.Context, size int, options live.StandingOptio
 	for range size {
 		crowd = append(crowd, inboxOf(must(s.hub.Standing(ctx, options))))
 	}
-	synctest.Wait()
 	return crowd
 }
 
