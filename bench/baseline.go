@@ -15,16 +15,20 @@ func (o *options) hasBaseline() bool { return o.Baseline || o.BaselineServer != 
 
 // startBaseline runs the other Tiebreak binary on the same board. Two Redis processes that hold the
 // same data differ in speed by as much as two releases do.
-func (b *bench) startBaseline(ctx context.Context) (*system, error) {
+func (b *bench) startBaseline(ctx context.Context) (_ *system, err error) {
 	binary := b.BaselineServer
 	if binary == "" {
-		log.Printf("building the release %.7s", released.Commit)
-		binary = filepath.Join(b.dir, "released")
-		if err := released.Build(ctx, binary); err != nil {
+		if binary, err = b.buildRelease(ctx); err != nil {
 			return nil, err
 		}
 	}
 	return startTiebreak(ctx, "Baseline", binary, b.tiebreak.redis.addr, b.Players)
+}
+
+func (b *bench) buildRelease(ctx context.Context) (binary string, _ error) {
+	log.Printf("building the release %.7s", released.Commit)
+	binary = filepath.Join(b.dir, "released")
+	return binary, released.Build(ctx, binary)
 }
 
 // memoryAgainstBaseline has each binary fill a new Redis, since the shared one may hold what other workloads left.

@@ -48,12 +48,9 @@ func (b *bench) startMaster(ctx context.Context) (_ *system, busPort string, err
 	if err != nil {
 		return nil, "", err
 	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
+	if busPort, err = freePort(); err != nil {
 		return nil, "", err
 	}
-	_, busPort, _ = net.SplitHostPort(listener.Addr().String())
-	_ = listener.Close()
 	redis, err := startRedis(ctx, "--dir", dir, "--cluster-enabled", "yes", "--cluster-port", busPort)
 	if err != nil {
 		return nil, "", err

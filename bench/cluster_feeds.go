@@ -38,8 +38,7 @@ func (b *bench) clusterFeeds(ctx context.Context) error {
 		return side{label, func() (sample, error) { return b.watchCluster(ctx, c, writer, watcher) }}
 	}
 	sides := []side{through("Tiebreak", b.Server, b.Server)}
-	release := filepath.Join(b.dir, "released")
-	switch err := released.Build(ctx, release); {
+	switch release, err := b.buildRelease(ctx); {
 	case errors.Is(err, released.ErrNoHistory):
 		log.Print(err)
 	case err != nil:

@@ -84,17 +84,24 @@ func start(ctx context.Context, ready *regexp.Regexp, logs io.Writer, program st
 	return process{}, fmt.Errorf("%s did not start:%s", program, &printed)
 }
 
+func freePort() (string, error) {
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		return "", err
+	}
+	defer listener.Close()
+	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), nil
+}
+
 // startRedis runs a redis-server on a free port, without persistence unless the settings ask for it.
 func startRedis(ctx context.Context, settings ...string) (process, error) {
-	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	port, err := freePort()
 	if err != nil {
 		return process{}, err
 	}
-	port := strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)
-	_ = listener.Close()
 	args := []string{"--bind", "127.0.0.1", "--port", port, "--save", "", "--appendonly", "no"}
 	p, err := start(ctx, redisReady, io.Discard, "redis-server", append(args, settings...)...)
-	p.addr = listener.Addr().String()
+	p.addr = net.JoinHostPort("127.0.0.1", port)
 	return p, err
 }
 
